@@ -1,0 +1,1 @@
+"""Shipped opponents and starter files, a folder per game."""

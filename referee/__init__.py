@@ -1,0 +1,1 @@
+"""Everything that runs, times, stores, counts and shows matches."""

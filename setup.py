@@ -1,0 +1,49 @@
+"""Compiles the hot modules with mypyc when a wheel is built.
+
+Each package names its own in a `compiled.txt`. Without a C compiler, or with
+ARENA_COMPILE=0, the same sources are installed as they are and play the same matches.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+from setuptools import setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
+
+
+class AllOrNothing(build_ext):
+    """Compiled modules need their shared library, so one failure discards them all."""
+
+    def run(self):
+        try:
+            super().run()
+        except (BaseError, CCompilerError) as error:
+            print(f"arena: installing without compiled modules ({error})", file=sys.stderr)
+            for output in self.get_outputs():
+                Path(output).unlink(missing_ok=True)
+            self.extensions = []
+
+
+def compiled_modules():
+    # A compiled module beside its source would hide edits, so editable installs get none.
+    if "bdist_wheel" not in sys.argv or os.environ.get("ARENA_COMPILE") == "0":
+        return []
+    from mypyc.build import mypycify
+
+    sources = [
+        str(listing.parent / name)
+        for package in ("engines", "bots")
+        for listing in sorted(Path(package).rglob("compiled.txt"))
+        for name in listing.read_text(encoding="utf-8").split()
+    ]
+    flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
+    extensions = mypycify([*flags, *sources], opt_level="2", debug_level="0")
+    for extension in extensions:
+        # Fused multiply-adds round differently, and collisions magnify that.
+        extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+    return extensions
+
+
+setup(ext_modules=compiled_modules(), cmdclass={"build_ext": AllOrNothing})
