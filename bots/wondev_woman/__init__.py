@@ -1,0 +1,1 @@
+"""Shipped bots for Wondev Woman."""

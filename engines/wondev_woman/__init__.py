@@ -1,0 +1,1 @@
+"""Wondev Woman: two seats climb and build on a small grid."""
