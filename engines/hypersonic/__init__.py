@@ -1,0 +1,1 @@
+"""Hypersonic: two to four seats lay bombs on a grid."""
