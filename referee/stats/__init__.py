@@ -1,0 +1,1 @@
+"""Pure statistics. The block is the unit of evidence; docs/statistics.md gives the methods."""

@@ -1,0 +1,190 @@
+"""A ladder's evidence, and the Elo ratings that Bradley and Terry's model (1952) draws from it."""
+
+import math
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations, product
+from typing import Literal
+
+import numpy as np
+
+from referee.stats.blocks import Block, pair_scores
+from referee.stats.bradley_terry import Floats, Indices, Lineups, fit_pools
+from referee.stats.rates import Z95, Interval, RateSample, Verdict, verdict_of
+
+_ELO_PER_LOGIT = 400 / math.log(10)
+# In Elo². After millions of level blocks a variance is mostly rounding, and may even be negative.
+_LEAST_VARIANCE = 1e-4
+
+_Pair = tuple[int, int]
+# The bots of a block in ascending order, and the pairs among them that did not meet in it.
+_Lineup = tuple[tuple[int, ...], tuple[_Pair, ...]]
+
+
+class Pool:
+    """Bots that a chain of matches connects. Their ratings have a mean of 0."""
+
+    def __init__(
+        self,
+        bots: Sequence[int],
+        ratings: Floats,
+        covariance: Floats,
+        sweeps: frozenset[_Pair] = frozenset(),
+        perfect: Mapping[int, Literal["won", "lost"]] | None = None,
+    ) -> None:
+        """`sweeps` are the pairs whose first took every point, in enough blocks for a verdict."""
+        self._place = {bot: place for place, bot in enumerate(bots)}
+        self._ratings: list[float] = ratings.tolist()
+        self._covariance: list[list[float]] = covariance.tolist()
+        self._sweeps = sweeps
+        # Rounding keeps the solver's last digits from ordering bots that are level.
+        self.bots = sorted(bots, key=lambda bot: -round(self.rating(bot), 6))
+        self.perfect = {bot: way for bot, way in (perfect or {}).items() if bot in self._place}
+
+    def rating(self, bot: int) -> float:
+        return self._ratings[self._place[bot]]
+
+    def interval(self, bot: int) -> Interval:
+        half_width = Z95 * math.sqrt(max(0.0, self._covariance_of(bot, bot)))
+        return Interval(self.rating(bot) - half_width, self.rating(bot) + half_width)
+
+    def gap(self, first: int, second: int) -> tuple[float, float]:
+        """How far the first bot is above the second, and the standard error of that."""
+        variance = (
+            self._covariance_of(first, first)
+            + self._covariance_of(second, second)
+            - 2 * self._covariance_of(first, second)
+        )
+        return self.rating(first) - self.rating(second), math.sqrt(max(_LEAST_VARIANCE, variance))
+
+    def surely_above(self, first: int, second: int) -> bool:
+        # After a sweep the prior sets the gap's error, which then never narrows.
+        if (first, second) in self._sweeps or (second, first) in self._sweeps:
+            return (first, second) in self._sweeps
+        gap, error = self.gap(first, second)
+        return gap > Z95 * error
+
+    @property
+    def verdict(self) -> Verdict:
+        """`better` when the top bot is surely above every other."""
+        top, *others = self.bots
+        if others and all(self.surely_above(top, other) for other in others):
+            return "better"
+        return "undecided"
+
+    def _covariance_of(self, first: int, second: int) -> float:
+        return self._covariance[self._place[first]][self._place[second]]
+
+
+class LadderEvidence:
+    """All that a fit needs to know of the blocks so far, whatever their order.
+
+    Blocks between the same bots share one row of sums, so more of them take no more memory.
+    """
+
+    def __init__(self) -> None:
+        self._blocks: Counter[int] = Counter()
+        self._head_to_head: defaultdict[_Pair, RateSample] = defaultdict(RateSample)
+        # A row is flat: the blocks, then the points and the products of `Lineups`.
+        self._rows: dict[_Lineup, array[float]] = {}
+
+    def add(self, block: Block, times: int = 1) -> None:
+        bots = tuple(sorted({bot for match in block for bot in match.bots}))
+        for bot in bots:
+            self._blocks[bot] += times
+        scores = pair_scores(block)
+        if not scores:
+            return
+        for (first, second), score_rate in scores.items():
+            if first < second:
+                self._head_to_head[first, second].add(score_rate, times)
+
+        size = len(bots)
+        points = [
+            scores.get((first, second), 0.0) / (size - 1) for first in bots for second in bots
+        ]
+        totals = [sum(points[start : start + size]) for start in range(0, len(points), size)]
+        products = [left * right for left, right in product(totals, totals)]
+        strangers = tuple(pair for pair in combinations(bots, 2) if pair not in scores)
+        self._add_to_row((bots, strangers), [1.0, *points, *products], times)
+
+    def add_pair(self, first: int, second: int, score_rate: float, times: int = 1) -> None:
+        """A quicker `add` for a block of two different bots, given the first one's score rate."""
+        if first > second:
+            first, second, score_rate = second, first, 1 - score_rate
+        self._blocks[first] += times
+        self._blocks[second] += times
+        self._head_to_head[first, second].add(score_rate, times)
+        won, lost = score_rate, 1 - score_rate
+        row = (1.0, 0.0, won, lost, 0.0, won * won, won * lost, won * lost, lost * lost)
+        self._add_to_row(((first, second), ()), row, times)
+
+    def head_to_head(self, first: int, second: int) -> RateSample:
+        """The first bot's score rate against the second, in the blocks where they met."""
+        if first > second:
+            return self.head_to_head(second, first).mirrored()
+        sample = self._head_to_head.get((first, second), RateSample())
+        return RateSample(sample.count, sample.total, sample.squares)
+
+    def blocks_of(self, bot: int) -> int:
+        return self._blocks[bot]
+
+    def meetings(self) -> Mapping[_Pair, int]:
+        """In how many blocks each pair met, the lower number first."""
+        return {pair: sample.count for pair, sample in self._head_to_head.items()}
+
+    def fit(self, bots: Sequence[int]) -> list[Pool]:
+        """Rate these bots and all that have blocks. The largest pool comes first."""
+        everyone = np.array(sorted({*bots, *self._blocks}), dtype=np.intp)
+        sweeps, perfect = self._perfect_scores()
+        pools = [
+            Pool(
+                everyone[fit.bots].tolist(),
+                fit.strengths * _ELO_PER_LOGIT,
+                fit.covariance * _ELO_PER_LOGIT**2,
+                sweeps,
+                perfect,
+            )
+            for fit in fit_pools(len(everyone), self._lineups_by_size(everyone))
+        ]
+        return sorted(pools, key=lambda pool: -len(pool.bots))
+
+    def _add_to_row(self, lineup: _Lineup, values: Iterable[float], times: int) -> None:
+        row = self._rows.get(lineup)
+        if row is None:
+            self._rows[lineup] = array("d", [times * value for value in values])
+        else:
+            for column, value in enumerate(values):
+                row[column] += times * value
+
+    def _lineups_by_size(self, everyone: Indices) -> list[Lineups]:
+        by_size: defaultdict[int, list[_Lineup]] = defaultdict(list)
+        for lineup in self._rows:
+            by_size[len(lineup[0])].append(lineup)
+        stacked = []
+        for size, lineups in by_size.items():
+            places = np.searchsorted(everyone, [bots for bots, _ in lineups])
+            rows = np.frombuffer(b"".join([self._rows[lineup] for lineup in lineups]))
+            rows = rows.reshape(len(lineups), -1)
+            squares = rows[:, 1:].reshape(-1, 2, size, size)
+            stacked.append(Lineups(places, rows[:, 0], squares[:, 0], squares[:, 1]))
+        return stacked
+
+    def _perfect_scores(self) -> tuple[frozenset[_Pair], dict[int, Literal["won", "lost"]]]:
+        """The pairs that a sweep decides, and the bots that took or lost every point."""
+        sweeps = set()
+        scored, conceded = set[int](), set[int]()
+        for (first, second), sample in self._head_to_head.items():
+            if 0 < sample.total < sample.count:
+                scored.update((first, second))
+                conceded.update((first, second))
+                continue
+            winner, loser = (first, second) if sample.total else (second, first)
+            scored.add(winner)
+            conceded.add(loser)
+            if verdict_of(sample.interval(), 0.5) != "undecided":
+                sweeps.add((winner, loser))
+        return frozenset(sweeps), {
+            bot: "won" if bot in scored else "lost" for bot in sorted(scored ^ conceded)
+        }
