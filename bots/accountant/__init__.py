@@ -1,0 +1,1 @@
+"""Shipped bots and starters for The Accountant."""

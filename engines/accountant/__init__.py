@@ -1,0 +1,1 @@
+"""The Accountant: one seat shoots enemies before they take the data points."""
