@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hashlib import sha1
+from struct import unpack
 from typing import Final, TypeVar
 
 T = TypeVar("T")
@@ -11,6 +12,7 @@ _LCG_FACTOR: Final = 0x5DEECE66D
 _LCG_MASK: Final = (1 << 48) - 1
 _STATE_MASK: Final = (1 << 160) - 1
 _SIGN_BITS: Final = int.from_bytes(b"\x80" * 20, "little")
+_BLOCKS_AHEAD: Final = 8
 
 
 class _Draws:
@@ -39,7 +41,10 @@ class _Draws:
         return _signed((high << 32) + _signed(self.bits(32), 32), 64)
 
     def shuffle(self, items: list[T]) -> None:
-        for count in range(len(items), 1, -1):
+        self._shuffle_first(items, len(items))
+
+    def _shuffle_first(self, items: list[T], length: int) -> None:
+        for count in range(length, 1, -1):
             other = self.below(count)
             items[count - 1], items[other] = items[other], items[count - 1]
 
@@ -60,32 +65,56 @@ class Sha1Random(_Draws):
 
     def __init__(self, seed: int = 0) -> None:
         self._state = sha1(seed.to_bytes(8, "little", signed=True)).digest()
-        self._unread = b""
+        self._buffer = b""
+        self._position = 0
 
     def take(self, count: int) -> bytes:
         """The next bytes of the stream."""
-        unread = self._unread
-        while len(unread) < count:
-            unread += self._next_block()
-        self._unread = unread[count:]
-        return unread[:count]
+        if self._position + count > len(self._buffer):
+            self._refill(count)
+        self._position += count
+        return self._buffer[self._position - count : self._position]
 
     def bits(self, count: int) -> int:
         size = (count + 7) >> 3
         return int.from_bytes(self.take(size), "big") >> (8 * size - count)
 
-    def _next_block(self) -> bytes:
-        digest = sha1(self._state).digest()
-        state = int.from_bytes(self._state, "little")
-        block = int.from_bytes(digest, "little")
-        # Java adds the bytes as signed values: each set top bit takes 256 off its place.
-        moved = (
-            state + block + 1 - 2 * ((state & _SIGN_BITS) + (block & _SIGN_BITS))
-        ) & _STATE_MASK
-        if moved == state:
-            moved = (state & ~0xFF) | ((state + 1) & 0xFF)
-        self._state = moved.to_bytes(20, "little")
-        return digest
+    def shuffle(self, items: list[T]) -> None:
+        """The same draws as `below` would make, read all at once."""
+        count = len(items)
+        if count < 2:
+            return
+        size = 4 * (count - 1)
+        words: tuple[int, ...] = unpack(f">{count - 1}I", self.take(size))
+        for word in words:
+            drawn = word >> 1
+            if drawn + count > 0x80000000:
+                # `below` may have to draw again, so hand the rest back to it.
+                self._position -= 4 * (count - 1)
+                self._shuffle_first(items, count)
+                return
+            last = count - 1
+            other = drawn % count if count & last else (count * drawn) >> 31
+            items[last], items[other] = items[other], items[last]
+            count = last
+
+    def _refill(self, count: int) -> None:
+        """Make at least that many bytes ready."""
+        blocks = [self._buffer[self._position :]]
+        state_bytes = self._state
+        state = int.from_bytes(state_bytes, "little")
+        for _ in range(count // 20 + _BLOCKS_AHEAD):
+            digest = sha1(state_bytes).digest()
+            blocks.append(digest)
+            block = int.from_bytes(digest, "little")
+            # Java adds the bytes as signed values: each set top bit takes 256 off its place.
+            borrowed = ((state & _SIGN_BITS) + (block & _SIGN_BITS)) << 1
+            moved = (state + block + 1 - borrowed) & _STATE_MASK
+            state = (state & ~0xFF) | ((state + 1) & 0xFF) if moved == state else moved
+            state_bytes = state.to_bytes(20, "little")
+        self._state = state_bytes
+        self._buffer = b"".join(blocks)
+        self._position = 0
 
 
 def _signed(value: int, width: int) -> int:

@@ -1,0 +1,1 @@
+"""CodeRacing (Russian AI Cup 2015): four armed cars race two laps of a tile track."""
