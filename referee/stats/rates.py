@@ -20,8 +20,8 @@ WALD_BOUND = math.log(40)
 # Blocks counted as won, and as many as lost, so that an interval stays open when all agree.
 PADDING = 1.5
 ELO_CAP = 2000.0
-# A lead that more blocks than this would not prove is only a rounding error.
-_FARTHEST_FORECAST = 10**15
+# A lead that needs more blocks than this counts as level: it may be only a rounding error.
+_FARTHEST_FORECAST = 10**9
 
 
 class Interval(NamedTuple):

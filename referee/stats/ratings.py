@@ -94,7 +94,7 @@ class LadderEvidence:
         for bot in bots:
             self._blocks[bot] += times
         scores = pair_scores(block)
-        if not scores:
+        if not scores or not times:
             return
         for (first, second), score_rate in scores.items():
             if first < second:
@@ -110,7 +110,10 @@ class LadderEvidence:
         self._add_to_row((bots, strangers), [1.0, *points, *products], times)
 
     def add_pair(self, first: int, second: int, score_rate: float, times: int = 1) -> None:
-        """A quicker `add` for a block of two different bots, given the first one's score rate."""
+        """A quicker `add` for a block of two bots, given the first one's score rate."""
+        if first == second or not times:
+            self._blocks[first] += times
+            return
         if first > second:
             first, second, score_rate = second, first, 1 - score_rate
         self._blocks[first] += times
