@@ -1,0 +1,1 @@
+"""Alpha-beta over a few promising actions, after reCurse, who came third in the contest."""
