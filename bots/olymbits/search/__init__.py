@@ -1,0 +1,1 @@
+"""Beam search on medal odds, after Jeremy Sawicki's account of his contest entry."""
