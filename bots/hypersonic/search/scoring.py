@@ -22,7 +22,10 @@ class Scoring:
         self.bomb_item: float = items * parameters["bomb_item"] * decay ** (bombs_owned - 1)
         self._prospect = parameters["explode_at_leaves"]
         self._nearest_box = parameters["seek_boxes"] * parameters["nearest_box"]
-        self._mean_box = parameters["seek_boxes"] * parameters["mean_box"]
+        # The mean is over today's boxes: else breaking a near one would push the rest away.
+        boxes = max(sight.boxes.bit_count(), 1)
+        self._each_box = parameters["seek_boxes"] * parameters["mean_box"] / boxes
+        self._centre = 0.0 if sight.boxes else parameters["centre"]
         self._escape = parameters["count_escapes"] * parameters["escape"]
         self._remoteness: dict[tuple[int, int], float] = {}
 
@@ -37,26 +40,24 @@ class Scoring:
 
     def _measure_remoteness(self, boxes: int, cell: int) -> float:
         if not boxes:
-            # The centre has most ways out. Only the small weight applies, so that breaking the
-            # last box never looks like a loss.
-            return self._mean_box * _distances(_CENTRE, cell)[0] / 2
-        nearest, mean = _distances(boxes, cell)
-        return self._nearest_box * nearest + self._mean_box * mean
+            return self._centre * _distances(_CENTRE, cell)[0]
+        nearest, total = _distances(boxes, cell)
+        return self._nearest_box * nearest + self._each_box * total
 
 
-def _distances(cells: int, origin: int) -> tuple[int, float]:
-    """The least and the mean Manhattan distance from the origin to the cells."""
-    count = left = cells.bit_count()
+def _distances(cells: int, origin: int) -> tuple[int, int]:
+    """The least and the sum of the Manhattan distances from the origin to the cells."""
+    left = cells
     nearest = total = 0
     for distance, ring in enumerate(_rings(origin)):
-        if found := cells & ring:
-            if left == count:
+        if found := left & ring:
+            if left == cells:
                 nearest = distance
             total += distance * found.bit_count()
-            left -= found.bit_count()
+            left ^= found
             if not left:
                 break
-    return nearest, total / count
+    return nearest, total
 
 
 @cache

@@ -23,7 +23,7 @@ class Threats:
     ) -> None:
         self._forecast = forecast
         self._me = sight.me
-        self._enemies = [enemy for enemy in sight.enemies if holds(forecast.now.havens, enemy.cell)]
+        self._prey = [enemy for enemy in sight.enemies if holds(forecast.now.havens, enemy.cell)]
         self._hunters = sight.enemies
         self._deadline = deadline
         self._turns = int(parameters["imagined_turns"])
@@ -71,7 +71,7 @@ class Threats:
             not spread(1 << enemy.cell)
             & (now.open | 1 << enemy.cell)
             & self._secure(self._after(action), hunter, turns - 1)
-            for enemy in self._within_reach(self._enemies, turns)
+            for enemy in self._within_reach(self._prey, turns)
         )
 
     def _within_reach(self, enemies: list[Player], turns: int) -> Iterator[Player]:
