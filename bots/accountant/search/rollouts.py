@@ -28,7 +28,9 @@ Policy = Callable[[State], Wish]
 
 
 def shoot_nearest(state: State) -> Wish:
-    return Wish(_nearest(state), power=1)
+    """Fire from where Wolff stands, and back away when he cannot stay."""
+    victim = _nearest(state)
+    return Wish(victim, power=1, lean=2 * (state.wolff - state.frame.places[victim]))
 
 
 def walk_up(state: State) -> Wish:
