@@ -30,7 +30,10 @@ CAR_REACH: Final = sqrt(CAR_LENGTH * CAR_LENGTH + CAR_WIDTH * CAR_WIDTH) / 2
 BUGGY: Final = 0
 JEEP: Final = 1
 #: By car type: mass, forward force, reverse force.
-CAR_TYPES: Final = ((1250.0, 312.5, 234.375), (1500.0, 375.0, 281.25))
+CAR_TYPES: Final[tuple[tuple[float, float, float], ...]] = (
+    (1250.0, 312.5, 234.375),
+    (1500.0, 375.0, 281.25),
+)
 POWER_RATE: Final = 0.025
 WHEEL_RATE: Final = 0.05
 STEERING: Final = 0.0017453292519943296

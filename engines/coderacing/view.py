@@ -22,6 +22,7 @@ _LEAST_WIDTH_FOR_PANEL = 60
 _FOLLOWING_SPAN = 2.5 * TILE
 #: A shape that is fewer dots long than this is shown by a sign instead.
 _LEAST_DOTS_FOR_SHAPE = 5
+_SAMPLES_PER_DOT = 1.5
 _ARROWS = "→↘↓↙←↖↑↗"
 _BONUS_SIGNS = "+ano$"
 _WALL_STYLE = "bright_black"
@@ -127,7 +128,7 @@ def _draw_disc(camera: _Camera, disc: Body, sign: str, style: str) -> None:
 
 def _mark(car: Car) -> str:
     heading = _ARROWS[round(car.angle / tau * len(_ARROWS)) % len(_ARROWS)]
-    return f"{car.seat}{'✕' if car.is_wrecked() else heading}"
+    return f"{car.seat}{'′' * car.teammate}{'✕' if car.is_wrecked() else heading}"
 
 
 @lru_cache(maxsize=4)
@@ -144,13 +145,13 @@ def _outline(wall: Wall, scale: float) -> Iterator[Point]:
 
 
 def _line(x1: float, y1: float, x2: float, y2: float, scale: float) -> Iterator[Point]:
-    steps = ceil(hypot(x2 - x1, y2 - y1) * scale)
+    steps = ceil(hypot(x2 - x1, y2 - y1) * scale * _SAMPLES_PER_DOT)
     for step in range(steps + 1):
         yield x1 + (x2 - x1) * step / steps, y1 + (y2 - y1) * step / steps
 
 
 def _curve(disc: Body, first_angle: float, sweep: float, scale: float) -> Iterator[Point]:
-    steps = ceil(sweep * disc.reach * scale)
+    steps = ceil(sweep * disc.reach * scale * _SAMPLES_PER_DOT)
     for step in range(steps + 1):
         angle = first_angle + sweep * step / steps
         yield disc.x + disc.reach * cos(angle), disc.y + disc.reach * sin(angle)
@@ -169,7 +170,10 @@ def _panel(race: Race) -> Iterator[tuple[str, str]]:
         for car in team:
             score = "" if len(team) > 1 else f" {race.scores[seat]:5} pts"
             kind = "jeep " if car.type == JEEP else "buggy"
-            yield f"{_mark(car)} {kind} {_progress(race, car):19}{score}", f"bold {style}"
+            yield (
+                f"{_mark(car):{len(team) + 1}} {kind} {_progress(race, car):19}{score}",
+                f"bold {style}",
+            )
             stocks = f"ammo {car.projectiles} nitro {car.nitro_charges} oil {car.oil_canisters}"
             yield f"   {car.durability:4.0%} {stocks} {_condition(race, car)}", style
     for line in _LEGEND:
