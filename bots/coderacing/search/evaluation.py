@@ -1,0 +1,101 @@
+"""What each simulated path is worth: its progress, with what it picks up and what it runs into."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from bots.coderacing.search.arrays import Flags, Reals, Vectors
+from bots.coderacing.search.distance_map import DistanceMap
+from bots.coderacing.search.plans import STEP_TICKS, STEPS
+from bots.coderacing.search.simulation import Paths
+from bots.coderacing.starter.client import Car, World
+from engines.coderacing import constants as rules
+
+#: Progress is averaged over these steps, which smooths the edges of the map's cells.
+_CHECKPOINTS = [STEPS - 13, STEPS - 7, STEPS - 4, STEPS - 1]
+#: No plan is worth telling apart once it ends this much farther from the goal than the car is.
+_HOPELESS = 6000.0
+#: The later that something happens in a plan, the less certain it is.
+_CERTAINTY = np.linspace(1.0, 0.5, STEPS)
+#: Other cars and projectiles are taken to keep their velocity, for this many steps.
+_FORESEEN_STEPS = 10
+_FORESEEN_TICKS = np.arange(1, _FORESEEN_STEPS + 1)[:, None] * STEP_TICKS
+_PICK_UP_DISTANCE = 95.0
+_CRASH_DISTANCE = 150.0
+_FARTHEST_DRIVE = 4500.0
+
+
+def evaluate(
+    paths: Paths, car: Car, world: World, distances: DistanceMap, weights: Mapping[str, float]
+) -> Reals:
+    return (
+        _progress(paths, car, distances, weights["speed_gain"])
+        - _wall_damage(paths, car) * weights["damage_cost"]
+        + _things_on_the_road(paths, car, world, weights)
+        - _traffic(paths, car, world, weights)
+    )
+
+
+def _progress(paths: Paths, car: Car, distances: DistanceMap, speed_gain: float) -> Reals:
+    now, _ = distances.from_car(car)
+    states = paths.leg[_CHECKPOINTS], paths.position[_CHECKPOINTS], paths.angle[_CHECKPOINTS]
+    left, ways = distances.look_up(*states, most=now + _HOPELESS)
+    useful_speed = (paths.velocity[-1] * ways[-1].conj()).real
+    progress: Reals = now - left.mean(axis=0) + speed_gain * useful_speed
+    return progress
+
+
+def _wall_damage(paths: Paths, car: Car) -> Reals:
+    """In units of a sound car's durability: the less there is left, the more a knock counts."""
+    damage: Reals = _CERTAINTY @ paths.impact * rules.IMPACT_DAMAGE
+    return damage / (0.15 + 0.85 * car.durability)
+
+
+def _things_on_the_road(
+    paths: Paths, car: Car, world: World, weights: Mapping[str, float]
+) -> Reals:
+    gains = {
+        rules.REPAIR_KIT: weights["repair_gain"] * (1 - car.durability),
+        rules.AMMUNITION: weights["ammunition_gain"],
+        rules.NITRO_CHARGE: weights["nitro_gain"],
+        rules.OIL_CANISTER: weights["oil_gain"],
+        rules.POINTS: weights["points_gain"],
+    }
+    things = [
+        (complex(bonus.x, bonus.y), _PICK_UP_DISTANCE, gains[bonus.type]) for bonus in world.bonuses
+    ]
+    things += [
+        (complex(slick.x, slick.y), slick.radius + 20, -weights["slick_cost"])
+        for slick in world.slicks
+    ]
+    total = np.zeros(paths.leg.shape[1])
+    for place, radius, worth in things:
+        if abs(place - complex(car.x, car.y)) < _FARTHEST_DRIVE:
+            total += worth * (_within(paths.position - place, radius) * _CERTAINTY[:, None]).max(
+                axis=0
+            )
+    return total
+
+
+def _traffic(paths: Paths, car: Car, world: World, weights: Mapping[str, float]) -> Reals:
+    total = np.zeros(paths.leg.shape[1])
+    position, velocity = paths.position[:_FORESEEN_STEPS], paths.velocity[:_FORESEEN_STEPS]
+    for other in world.cars:
+        if other.id != car.id and not other.finished:
+            its_velocity = complex(other.vx, other.vy)
+            offsets = complex(other.x, other.y) + its_velocity * _FORESEEN_TICKS - position
+            crashes = _within(offsets, _CRASH_DISTANCE)
+            if crashes.any():
+                total += weights["crash_cost"] * (crashes * abs(velocity - its_velocity)).max(
+                    axis=0
+                )
+    for shot in world.projectiles:
+        if shot.thrower != car.id:
+            flight = complex(shot.x, shot.y) + complex(shot.vx, shot.vy) * _FORESEEN_TICKS
+            hits = _within(flight - position, shot.radius + rules.CAR_LENGTH / 2)
+            total += weights["projectile_cost"] * hits.any(axis=0)
+    return total
+
+
+def _within(offsets: Vectors, radius: float) -> Flags:
+    return offsets.real**2 + offsets.imag**2 < radius * radius
