@@ -1,4 +1,10 @@
+from contextlib import suppress
+
+import psutil
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.cli import Arena
 
 # Seeded, and never judged by time: the machine may be busy.
 settings.register_profile(
@@ -10,3 +16,17 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("arena")
+
+
+@pytest.fixture
+def arena(tmp_path):
+    """The command, in an empty folder. No test may leave a process behind."""
+    folder = tmp_path / "my bots é"
+    folder.mkdir()
+    command = Arena(folder)
+    yield command
+    left = command.processes()
+    for process in left:
+        with suppress(psutil.Error):
+            process.kill()
+    assert not left

@@ -1,0 +1,105 @@
+"""The `arena` command. Each command's module is imported only when it is run."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from importlib import import_module
+
+import click
+
+from referee.errors import ArenaError
+
+INTERRUPTED = 130
+COMMANDS = {
+    "init": "Start a project, with arena.toml and a starter bot.",
+    "check": "Say what is wrong with a bot's side of the protocol.",
+    "run": "Play a head-to-head batch: is the first bot better?",
+    "ladder": "Rate bots in a round-robin, once or as a standing league.",
+    "tune": "Tune a bot's parameters, and confirm the gain.",
+    "resume": "Finish an interrupted run.",
+    "replay": "Watch a stored match.",
+    "rerun": "Feed a match's inputs to a bot again, or to a debugger.",
+    "report": "Explain a run's result: by seat, map, metric, time and fault.",
+    "runs": "List the runs.",
+    "matches": "List stored matches.",
+    "bots": "List, tag, annotate, diff and restore the kept versions.",
+    "games": "List the games and their options.",
+    "export": "Print matches as transcripts, one a line.",
+    "verify": "Check transcripts against the engines.",
+    "prune": "Drop old stderr or whole runs, and give the space back.",
+    "doctor": "Say what this machine offers the clock.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"referee.commands.{cmd_name}"), cmd_name)
+        command.short_help = COMMANDS[cmd_name]
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from engines.options import suggest
+
+            ctx.fail(f"unknown command {args[0]!r}{suggest(args[0], COMMANDS)}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="arena-referee")
+def arena() -> None:
+    """A local referee and tournament runner for bot-programming contests.
+
+    \b
+    Try it:           arena run -g wondev-woman greedy random
+    Start a project:  arena init wondev-woman
+
+    Bots run with your rights: arena is no sandbox.
+    """
+
+
+def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("arena does not run on plain Windows; install it inside WSL2 (wsl --install).")
+    # Our matrices are small, and the site gives a bot one core: BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Outside a run, these end us as Ctrl-C does: through the code that cleans up.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+    try:
+        status = arena.main(standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        status = error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        status = INTERRUPTED
+    except ArenaError as error:
+        from referee.view.text import tell
+
+        with suppress(OSError):
+            tell(f"error: {error}")
+        status = error.exit_status
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            with suppress(OSError):
+                print(f"error: {error}", file=sys.stderr)
+        # Python would try to flush the rest at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        status = 1
+    sys.exit(status)

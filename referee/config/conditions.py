@@ -1,0 +1,175 @@
+"""From the flags and `arena.toml` to the conditions under which matches are played."""
+
+from __future__ import annotations
+
+import os
+import re
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from engines.contract import SetupError, setup_lines
+from engines.options import OptionValue, resolve_options, suggest
+from referee.config.files import read_typed_file
+from referee.config.games import ReadyGame, game_names
+from referee.config.plan import Conditions, Limits, Setup
+from referee.config.project import Project
+from referee.errors import UsageError
+from referee.worker.procfs import offers_figures
+
+MOST_SETUPS = 10_000
+#: The site's option text has a `key=value` a line; pasted, the lines may be joined by spaces.
+_BETWEEN_OPTIONS = re.compile(r"\s*[\r\n]\s*|\s+(?=[\w.-]+\s*=)")
+
+
+@dataclass(frozen=True)
+class Flags:
+    """The flags that commands which play matches have in common. None is "not given"."""
+
+    game: str | None = None
+    matches: int | None = None
+    seed: int | None = None
+    setups: Sequence[Path] = ()
+    options: Sequence[str] = ()
+    seats: int | None = None
+    no_rotate: bool = False
+    jobs: int | None = None
+    clock: Literal["fair", "wall"] | None = None
+    time_scale: float | None = None
+    startup_ms: float | None = None
+    forgive: int | None = None
+    memory_mb: int | None = None
+    margin: float | None = None
+    cluster: str | None = None
+
+    def with_defaults(self, project: Project) -> Flags:
+        missing = {k: v for k, v in project.run_defaults.items() if getattr(self, k) is None}
+        return replace(self, **missing)
+
+
+def choose_conditions(
+    project: Project, flags: Flags, game: ReadyGame, bots: int
+) -> tuple[Conditions, int]:
+    """The conditions, and the first block's seed."""
+    given = _typed_options(flags.options)
+    seed = _choose_seed(flags.seed, given.pop("seed", None))
+    seats = _choose_seats(game, flags.seats, bots)
+    options = _choose_options(project, game, given)
+    setups = tuple(_read_setup(path, game, seats, options) for path in _setup_files(flags.setups))
+    conditions = Conditions(
+        game.entry, seats, options, _named_apart(setups), not flags.no_rotate, _limits(flags)
+    )
+    return conditions, seed
+
+
+def _limits(flags: Flags) -> Limits:
+    given = {field.name: getattr(flags, field.name) for field in fields(Limits)}
+    limits = Limits(**{name: value for name, value in given.items() if value is not None})
+    return limits if offers_figures() else replace(limits, clock="wall")
+
+
+def _typed_options(texts: Sequence[str]) -> dict[str, str]:
+    options = {}
+    for pair in (pair for text in texts for pair in _BETWEEN_OPTIONS.split(text.strip()) if pair):
+        key, equals, value = (part.strip() for part in pair.partition("="))
+        if not (key and equals):
+            raise UsageError(f"an option is written KEY=VALUE, not {pair!r}")
+        options["seed" if key.lower() == "seed" else key] = value
+    return options
+
+
+def _choose_seed(flag: int | None, pasted: str | None) -> int:
+    if pasted is not None:
+        if not re.fullmatch(r"-?[0-9]{1,20}", pasted):
+            raise UsageError(f"the seed must be a whole number, not {pasted!r}")
+        if flag not in (None, int(pasted)):
+            raise UsageError(f"--seed {flag} and the option seed={pasted} disagree")
+        flag = int(pasted)
+    if flag is None:
+        # Outside referees may take only 31 bits, and the run counts up from here.
+        return 1 + secrets.randbelow(2**30)
+    if not -(2**63) <= flag < 2**63:
+        raise UsageError(f"the seed {flag} does not fit in a signed 64-bit integer")
+    return flag
+
+
+def _choose_seats(game: ReadyGame, given: int | None, bots: int) -> int:
+    allowed = game.entry.seats
+    if given is None:
+        return max([allowed[0], *(seats for seats in allowed if seats <= bots)])
+    if given not in allowed:
+        counts = " or ".join(map(str, sorted(allowed)))
+        raise UsageError(f"{game.entry.name} is played with {counts} seats, not {given}")
+    return given
+
+
+def _choose_options(
+    project: Project, game: ReadyGame, typed: Mapping[str, str]
+) -> dict[str, OptionValue]:
+    configured = _configured_options(project, game.entry.name)
+    if game.rules is None:
+        return {**{keys[-1]: str(value) for keys, value in configured.items()}, **typed}
+    declared = game.rules.options
+    for keys, value in configured.items():
+        try:
+            resolve_options(declared, {keys[-1]: value})
+        except ValueError as error:
+            raise project.error_at(keys, str(error)) from None
+    ignored = {name.lower() for name in game.rules.ignored_options}
+    given = {keys[-1]: value for keys, value in configured.items()}
+    given |= {key: value for key, value in typed.items() if key.lower() not in ignored}
+    try:
+        return resolve_options(declared, given)
+    except ValueError as error:
+        raise UsageError(f"{game.entry.name}: {error}") from None
+
+
+def _configured_options(project: Project, game: str) -> dict[tuple[str, ...], Any]:
+    """By their keys in `arena.toml`."""
+    options: dict[tuple[str, ...], Any] = {}
+    for key, value in project.options.items():
+        if not isinstance(value, dict):
+            if project.game in (None, game):
+                options["options", key] = value
+        elif key.lower() == game:
+            options |= {("options", key, name): given for name, given in value.items()}
+        elif key.lower() not in game_names(project):
+            cause = f"unknown game {key!r}{suggest(key, game_names(project))}"
+            raise project.error_at(("options", key), cause)
+    return options
+
+
+def _setup_files(paths: Sequence[Path]) -> list[Path]:
+    files = []
+    for path in paths:
+        if not path.is_dir():
+            files.append(path)
+        elif inside := sorted(f for f in path.iterdir() if f.is_file() and f.name[0] != "."):
+            files += inside
+        else:
+            raise UsageError(f"{path}: the folder holds no setup file")
+    if len(files) > MOST_SETUPS:
+        raise UsageError(f"a run takes at most {MOST_SETUPS:,} setup files, not {len(files):,}")
+    return files
+
+
+def _read_setup(
+    path: Path, game: ReadyGame, seats: int, options: Mapping[str, OptionValue]
+) -> Setup:
+    if game.rules is None or not game.rules.takes_setup:
+        raise UsageError(f"{game.entry.name} starts from a seed only and takes no --setup")
+    text = read_typed_file(path)
+    try:
+        game.rules.start(1, seats=seats, options=options, setup=text)
+    except SetupError as error:
+        raise UsageError(f"{path}, {error}") from None
+    # However it was saved, one position has one text.
+    return Setup(os.path.normpath(path), "\n".join(line for _, line in setup_lines(text)))
+
+
+def _named_apart(setups: tuple[Setup, ...]) -> tuple[Setup, ...]:
+    """By their file names, unless two different files share one."""
+    short = tuple(replace(setup, name=Path(setup.name).name) for setup in setups)
+    return short if len({s.name for s in short}) == len({s.name for s in setups}) else setups

@@ -1,0 +1,13 @@
+"""The failures that are told in a sentence, without a traceback."""
+
+
+class ArenaError(Exception):
+    """The work could not be done. It is never counted against a bot."""
+
+    exit_status = 1
+
+
+class UsageError(ArenaError):
+    """The command line, `arena.toml` or a file that they name is wrong."""
+
+    exit_status = 2

@@ -1,0 +1,1 @@
+"""What is kept of a match, and how the rest is recomputed from it."""

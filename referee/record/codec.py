@@ -1,0 +1,106 @@
+"""A match's replies, times and stderr as compact bytes.
+
+The play is a tag byte and a compressed body: one line of JSON, then for each seat its replies'
+lengths, their charged times in microseconds, and the replies. Numbers are 32-bit, stored as four
+byte planes, which compress far better than whole numbers do.
+"""
+
+from __future__ import annotations
+
+import json
+import lzma
+import struct
+import zlib
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+_ZLIB, _LZMA = b"z", b"x"
+#: From this size on LZMA's gain is worth its time.
+_LARGE_BYTES = 64_000
+_LZMA_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 1 << 20, "pb": 0}]
+
+#: The key of an outside referee's own log, beside the seats' numbers.
+REFEREE_LOG = -1
+#: By seat, then by the number of that seat's request.
+Stderr = Mapping[int, Mapping[int, str]]
+
+
+class Asked(NamedTuple):
+    """A request that no engine of ours can recompute."""
+
+    seat: int
+    turn: int
+    input: str
+
+
+class Play(NamedTuple):
+    """By seat, an entry for each time that it was asked. A fault ends a seat's entries."""
+
+    replies: Sequence[Sequence[bytes]]
+    micros: Sequence[Sequence[int]]
+    #: The seats whose last entry stands for no reply at all.
+    silent: Sequence[int] = ()
+    asked: Sequence[Asked] | None = None
+    #: False where another program kept the clock and told us no times.
+    timed: bool = True
+
+
+def encode_play(play: Play) -> bytes:
+    header = {
+        "counts": [len(replies) for replies in play.replies],
+        "silent": play.silent,
+        "asked": play.asked,
+        "timed": play.timed,
+    }
+    parts = [json.dumps(header, separators=(",", ":")).encode(), b"\n"]
+    for replies, micros in zip(play.replies, play.micros, strict=True):
+        parts += (_planes(list(map(len, replies))), _planes(micros), b"".join(replies))
+    body = b"".join(parts)
+    if len(body) < _LARGE_BYTES:
+        # A small window and table save clearing 256 KB for a body of two.
+        packer = zlib.compressobj(4, zlib.DEFLATED, 13, 5)
+        return _ZLIB + packer.compress(body) + packer.flush()
+    return _LZMA + lzma.compress(body, filters=_LZMA_FILTERS)
+
+
+def decode_play(blob: bytes, *, with_replies: bool = True) -> Play:
+    body = zlib.decompress(blob[1:]) if blob[:1] == _ZLIB else lzma.decompress(blob[1:])
+    at = body.index(b"\n") + 1
+    header = json.loads(body[:at])
+    replies, micros = [], []
+    for count in header["counts"]:
+        lengths = _numbers(body[at : at + 4 * count])
+        micros.append(_numbers(body[at + 4 * count : at + 8 * count]))
+        at += 8 * count
+        if with_replies:
+            bounds = pairwise(accumulate(lengths, initial=at))
+            replies.append([body[begin:end] for begin, end in bounds])
+        at += sum(lengths)
+    asked = header["asked"] and [Asked(*request) for request in header["asked"]]
+    return Play(replies, micros, header["silent"], asked, header["timed"])
+
+
+def encode_stderr(stderr: Stderr) -> bytes | None:
+    return zlib.compress(json.dumps(stderr).encode()) if any(stderr.values()) else None
+
+
+def decode_stderr(blob: bytes | None) -> Stderr:
+    stored = json.loads(zlib.decompress(blob)) if blob else {}
+    return {
+        int(seat): {int(request): text for request, text in texts.items()}
+        for seat, texts in stored.items()
+    }
+
+
+def _planes(numbers: Sequence[int]) -> bytes:
+    packed = struct.pack(f"<{len(numbers)}I", *numbers)
+    return packed[0::4] + packed[1::4] + packed[2::4] + packed[3::4]
+
+
+def _numbers(planes: bytes) -> Sequence[int]:
+    count = len(planes) // 4
+    packed = bytearray(len(planes))
+    for plane in range(4):
+        packed[plane::4] = planes[plane * count : (plane + 1) * count]
+    return struct.unpack(f"<{count}I", packed)

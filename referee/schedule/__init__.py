@@ -1,0 +1,1 @@
+"""Which matches a run plays, and when it has played enough."""

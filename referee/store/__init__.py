@@ -1,0 +1,1 @@
+"""The SQLite database. Stored matches are the truth; all results derive from them."""

@@ -1,0 +1,178 @@
+"""Reading matches. Long reads come in pages, so that memory stays flat and writers go on."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Row, exists
+from sqlalchemy import select as select_columns
+from sqlmodel import Session, col, select
+
+from referee.errors import UsageError
+from referee.programs.program import VERSION_DIGITS
+from referee.record.block import Block, PartBlock, Seating
+from referee.record.match import FaultReport, MatchRecord, SeatRecord
+from referee.store.database import Database
+from referee.store.tables import BlockRow, EntrantRow, MatchRow, PlayRow, RunRow, SeatRow
+
+_PAGE = 200
+
+
+class StoredMatch(NamedTuple):
+    id: int
+    run: int
+    block: int
+    position: int
+    seed: int
+    setup: str | None
+    seating: Seating
+    record: MatchRecord
+
+
+class MatchFilter(NamedTuple):
+    run: int | None = None
+    game: str | None = None
+    #: A name or a version. `result` and `fault` then speak of its seats.
+    bot: str | None = None
+    #: Without `bot`, of the run's first bot.
+    result: str | None = None
+    #: A kind, or "any".
+    fault: str | None = None
+
+
+def get_match(database: Database, match: int) -> StoredMatch:
+    with database.read() as session:
+        found = _read(session, col(MatchRow.id) == match, with_stderr=True)
+    if not found:
+        raise UsageError(f"there is no match {match} in {database.path}")
+    return found[0]
+
+
+def match_at(database: Database, run: int, block: int, position: int) -> int | None:
+    with database.read() as session:
+        place = MatchRow.run_id == run, MatchRow.block == block, MatchRow.position == position
+        return session.exec(select(MatchRow.id).where(*place)).first()
+
+
+def find_matches(database: Database, wanted: MatchFilter, most: int | None) -> list[StoredMatch]:
+    """The newest that fit, oldest first, without their play."""
+    query = select(MatchRow.id).where(*_conditions(wanted)).order_by(col(MatchRow.id).desc())
+    with database.read() as session:
+        return _read(session, col(MatchRow.id).in_(query.limit(most)), with_play=False)
+
+
+def matches_of_run(
+    database: Database, run: int, *, with_stderr: bool = False
+) -> Iterator[tuple[Block, list[StoredMatch]]]:
+    """Block by block, complete or not, in order."""
+    first = 0
+    while True:
+        with database.read() as session:
+            query = select(BlockRow).where(BlockRow.run_id == run, BlockRow.number >= first)
+            rows = session.exec(query.order_by(col(BlockRow.number)).limit(_PAGE)).all()
+            if not rows:
+                return
+            blocks = {row.number: _block(row) for row in rows}
+            span = col(MatchRow.block).between(first, rows[-1].number)
+            matches = _read(session, (col(MatchRow.run_id) == run) & span, with_stderr=with_stderr)
+        matches.sort(key=lambda match: (match.block, match.position))
+        for number, of_block in groupby(matches, key=lambda match: match.block):
+            yield blocks[number], list(of_block)
+        first = rows[-1].number + 1
+
+
+def blocks_of_run(database: Database, run: int) -> Iterator[PartBlock]:
+    for block, matches in matches_of_run(database, run):
+        yield PartBlock(block, {match.position: match.record for match in matches})
+
+
+def parameters_in(database: Database, match: StoredMatch) -> Mapping[int, Mapping[str, str]]:
+    with database.read() as session:
+        return _block(session.get_one(BlockRow, (match.run, match.block))).parameters
+
+
+def _conditions(wanted: MatchFilter) -> Iterator[ColumnElement[bool]]:
+    if wanted.run is not None:
+        yield col(MatchRow.run_id) == wanted.run
+    if wanted.game is not None:
+        # Adding 0 keeps SQLite from the index by run: walking back by id can stop at the limit.
+        yield (col(MatchRow.run_id) + 0).in_(select(RunRow.id).where(RunRow.game == wanted.game))
+    of_seat: list[ColumnElement[bool]] = []
+    if wanted.bot is not None:
+        is_named = col(EntrantRow.name) == wanted.bot
+        if len(wanted.bot) >= VERSION_DIGITS // 2:
+            is_named |= col(EntrantRow.hash).startswith(wanted.bot.lower(), autoescape=True)
+        yield (col(MatchRow.run_id) + 0).in_(select(EntrantRow.run_id).where(is_named))
+        positions = select(EntrantRow.position).where(
+            EntrantRow.run_id == MatchRow.run_id, is_named
+        )
+        of_seat.append(col(SeatRow.entrant).in_(positions.correlate(MatchRow)))
+    if wanted.result is not None:
+        has_result = [col(SeatRow.result) == wanted.result]
+        has_result += of_seat or [col(SeatRow.entrant) == 0]
+        yield exists().where(col(SeatRow.match_id) == MatchRow.id, *has_result)
+    if wanted.fault is not None:
+        is_any = wanted.fault == "any"
+        of_seat.append(
+            col(SeatRow.fault).is_not(None) if is_any else col(SeatRow.fault) == wanted.fault
+        )
+    if of_seat:
+        yield exists().where(col(SeatRow.match_id) == MatchRow.id, *of_seat)
+
+
+def _read(
+    session: Session,
+    where: ColumnElement[bool],
+    *,
+    with_play: bool = True,
+    with_stderr: bool = False,
+) -> list[StoredMatch]:
+    # Plain rows, since a model object for each would cost ten times as much.
+    connection = session.connection()
+    ids = select(MatchRow.id).where(where)
+    seats = select_columns(SeatRow).where(col(SeatRow.match_id).in_(ids))
+    seat_rows = connection.execute(seats.order_by(col(SeatRow.match_id), col(SeatRow.seat)))
+    seats_of = {match: list(rows) for match, rows in groupby(seat_rows, lambda row: row.match_id)}
+    query = select_columns(MatchRow).where(where).order_by(col(MatchRow.id))
+    if with_play:
+        blobs = [col(PlayRow.play), *([col(PlayRow.stderr)] if with_stderr else [])]
+        query = query.add_columns(*blobs).join(PlayRow)
+    return [_match(row, seats_of[row.id]) for row in connection.execute(query)]
+
+
+def _match(row: Row[Any], seats: Sequence[Row[Any]]) -> StoredMatch:
+    record = MatchRecord(
+        tuple(map(_seat, seats)),
+        row.turns,
+        row.input_digest,
+        json.loads(row.facts),
+        row.host,
+        row._mapping.get("play", b""),
+        row._mapping.get("stderr"),
+    )
+    seating = tuple(seat.entrant for seat in seats)
+    return StoredMatch(
+        row.id, row.run_id, row.block, row.position, row.seed, row.setup, seating, record
+    )
+
+
+def _seat(row: Row[Any]) -> SeatRecord:
+    return SeatRecord(
+        int(row.score) if row.score.is_integer() else row.score,
+        row.rank,
+        FaultReport(row.fault, **json.loads(row.fault_details)) if row.fault else None,
+        row.forgiven,
+        row.limit_share,
+        row.bank_share,
+        row.starved,
+        row.cores,
+        json.loads(row.facts),
+    )
+
+
+def _block(row: BlockRow) -> Block:
+    parameters = {int(bot): values for bot, values in json.loads(row.parameters or "{}").items()}
+    return Block(row.number, tuple(map(tuple, json.loads(row.seatings))), parameters)

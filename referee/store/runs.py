@@ -1,0 +1,102 @@
+"""Reading runs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, cast
+
+from sqlmodel import Session, col, select
+
+from referee.config.plan import Plan
+from referee.errors import UsageError
+from referee.programs.program import VERSION_DIGITS, Bot
+from referee.store.database import Database
+from referee.store.locks import is_held, run_lock
+from referee.store.tables import EntrantRow, RunRow
+from referee.store.values import from_json, load_bots
+
+Status = Literal["running", "finished", "interrupted", "failed"]
+
+
+class StoredRun(NamedTuple):
+    id: int
+    status: Status
+    plan: Plan
+    bots: list[Bot]
+    judged_blocks: int
+
+
+class RunListing(NamedTuple):
+    run: int
+    kind: str
+    game: str
+    seed: int
+    league: str | None
+    status: Status
+    started: float
+    matches: int
+    planned_matches: int | None
+    verdict: str
+    result: str
+    #: Each with `name` and `version`.
+    bots: list[dict[str, str]]
+
+
+def get_run(database: Database, run: int | None) -> StoredRun:
+    """None stands for the latest."""
+    with database.read() as session:
+        query = select(RunRow).order_by(col(RunRow.id).desc())
+        row = session.exec(query if run is None else query.where(RunRow.id == run)).first()
+        if row is None or row.id is None:
+            raise UsageError(f"there is no run {'yet' if run is None else run} in {database.path}")
+        bots = load_bots(session, _entrants(session, row.id))
+        plan = from_json(Plan, row.plan)
+        return StoredRun(row.id, _status(database, row), plan, bots, row.judged_blocks)
+
+
+def list_runs(database: Database, game: str | None = None) -> list[RunListing]:
+    """Oldest first."""
+    with database.read() as session:
+        query = select(RunRow).order_by(col(RunRow.id))
+        rows = session.exec(query if game is None else query.where(RunRow.game == game))
+        return [_listing(database, session, row) for row in rows.all()]
+
+
+def confirmation_of(database: Database, run: int) -> int | None:
+    with database.read() as session:
+        return session.exec(select(RunRow.id).where(RunRow.confirms == run)).first()
+
+
+def _listing(database: Database, session: Session, row: RunRow) -> RunListing:
+    assert row.id is not None
+    bots = [
+        {"name": entrant.name, "version": entrant.hash[:VERSION_DIGITS]}
+        for entrant in _entrants(session, row.id)
+    ]
+    return RunListing(
+        row.id,
+        row.kind,
+        row.game,
+        row.seed,
+        row.league,
+        _status(database, row),
+        row.started,
+        row.stored_matches,
+        row.planned_matches,
+        row.verdict,
+        row.result,
+        bots,
+    )
+
+
+def _entrants(session: Session, run: int) -> Sequence[EntrantRow]:
+    query = select(EntrantRow).where(EntrantRow.run_id == run)
+    return session.exec(query.order_by(col(EntrantRow.position))).all()
+
+
+def _status(database: Database, row: RunRow) -> Status:
+    """A run that was killed had no chance to say so."""
+    assert row.id is not None
+    if row.status == "running" and not is_held(run_lock(database.path, row.id)):
+        return "interrupted"
+    return cast(Status, row.status)

@@ -1,0 +1,1 @@
+"""The figures of a run, folded from its blocks."""

@@ -1,0 +1,65 @@
+"""A ladder's standings and its head-to-head table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rich.table import Table
+from rich.text import Text
+
+from referee.stats.rates import verdict_of
+from referee.summary.shapes import BotSummary, HeadToHead, RunSummary
+from referee.view.console import elo_estimate, number, table
+
+#: More columns than this would not fit a terminal; `--json` and the HTML report have them all.
+_MOST_IN_MATRIX = 12
+_MARKS = {"better": ("+", "green"), "worse": ("-", "red"), "undecided": (" ", "")}
+
+
+def ladder_tables(summary: RunSummary) -> Iterator[Table]:
+    placed = list(enumerate(summary.bots, 1))
+    pools = [list(pool) for _, pool in groupby(placed, key=lambda entry: entry[1].pool)]
+    for ordinal, pool in enumerate(pools, 1):
+        standings = _standings(pool)
+        if len(pools) > 1:
+            standings.title, standings.title_justify = f"Pool {ordinal}", "left"
+        yield standings
+    yield _matrix(summary.bots[:_MOST_IN_MATRIX], summary.head_to_head)
+
+
+def _standings(pool: Sequence[tuple[int, BotSummary]]) -> Table:
+    headers = "#", "bot<", "rating", "above next", "won-drawn-lost", "score rate", "mean score"
+    return table(
+        headers,
+        (
+            (
+                place,
+                bot.name,
+                elo_estimate(bot.rating or 0, bot.rating_interval) if bot.rating_interval else "",
+                {True: "surely", False: "unsure", None: ""}[bot.surely_above_next],
+                f"{bot.wins}-{bot.draws}-{bot.losses}",
+                f"{bot.score_rate:.1%}",
+                number(bot.mean_score),
+            )
+            for place, bot in pool
+        ),
+    )
+
+
+def _matrix(bots: Sequence[BotSummary], met: Sequence[HeadToHead]) -> Table:
+    by_pair = {(pair.bot, pair.opponent): pair for pair in met}
+
+    def cell(bot: BotSummary, opponent: BotSummary) -> Text:
+        if (pair := by_pair.get((bot.name, opponent.name))) is None:
+            return Text("· ")
+        mark, style = _MARKS[verdict_of(pair.interval, 0.5)]
+        return Text(f"{100 * pair.score_rate:.0f}{mark}", style)
+
+    rows = (
+        (f"{place} {bot.name}", *(cell(bot, opponent) for opponent in bots))
+        for place, bot in enumerate(bots, 1)
+    )
+    matrix = table(("head to head, %<", *(f"{place} " for place in range(1, len(bots) + 1))), rows)
+    matrix.caption, matrix.caption_justify = "+ and - are sure", "left"
+    return matrix

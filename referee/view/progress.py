@@ -1,0 +1,93 @@
+"""A run's progress on stderr: a live bar on a terminal, plain lines elsewhere."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+import trio
+
+from referee.view.text import one_line, tell
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from referee.coordinator.ledger import Ledger
+
+_LINE_EVERY_S = 5.0
+_REDRAW_EVERY_S = 0.25
+_WATCH_REDRAW_EVERY_S = 1 / 20
+
+#: Draws something above the bar, given the terminal's width and height.
+Scene = Callable[[int, int], "RenderableType"]
+
+
+class Pace:
+    """The running figures of one sitting."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._began = time.monotonic()
+        self._done_before = ledger.finished_matches
+        self.total = ledger.board.schedule.planned_matches
+
+    @property
+    def done(self) -> int:
+        return self._ledger.finished_matches
+
+    def count(self) -> str:
+        return f"{self.done:,}" if self.total is None else f"{self.done:,}/{self.total:,}"
+
+    def outlook(self) -> str:
+        played = self.done - self._done_before
+        if not played or self.total is None:
+            return ""
+        seconds = (time.monotonic() - self._began) * (self.total - self.done) / played
+        bound = "" if self._ledger.board.schedule.plan.margin is None else "≤ "
+        return f"{bound}{timedelta(seconds=round(min(seconds, 1e9)))} left"
+
+    def result(self) -> str:
+        return one_line(self._ledger.board.headline())
+
+
+async def show_progress(pace: Pace, scene: Scene | None = None) -> None:
+    """Until cancelled."""
+    try:
+        await (_show_bar(pace, scene) if sys.stderr.isatty() else _show_lines(pace))
+    except OSError:
+        # The terminal is gone, which is no reason to stop playing.
+        await trio.sleep_forever()
+
+
+async def _show_lines(pace: Pace) -> None:
+    wait_s = 1.0
+    while True:
+        await trio.sleep(wait_s)
+        tell(", ".join(filter(None, (f"{pace.count()} matches", pace.result(), pace.outlook()))))
+        wait_s = _LINE_EVERY_S
+
+
+async def _show_bar(pace: Pace, scene: Scene | None) -> None:
+    from rich.console import Group
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+    from rich.table import Table
+    from rich.text import Text
+
+    from referee.view.console import make_console
+
+    console = make_console(stderr=True)
+    with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
+        # A visible cursor needs no restoring, whatever stops or kills us.
+        console.show_cursor()
+        while True:
+            line = Table.grid(padding=(0, 1))
+            result = Text(pace.result(), "bold", no_wrap=True, overflow="ellipsis")
+            bar = ProgressBar(pace.total, pace.done, width=max(console.width // 5, 8))
+            line.add_row(bar, Text(pace.count()), result, Text(pace.outlook(), "dim", no_wrap=True))
+            above = [scene(console.width, console.height - 2)] if scene else []
+            live.update(Group(*above, line), refresh=True)
+            await trio.sleep(_WATCH_REDRAW_EVERY_S if scene else _REDRAW_EVERY_S)

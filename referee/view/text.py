@@ -1,0 +1,46 @@
+"""Text on a terminal. Whatever comes from a bot or a file goes through `plain`."""
+
+from __future__ import annotations
+
+import json
+import re
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+#: Controls but for LF and tab, the marks that reorder text, and halves of surrogate pairs.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: str) -> str:
+    """With what a terminal would act on spelled out."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str) -> str:
+    return plain(text).replace("\n", "\\n").replace("\t", " ")
+
+
+def tell(message: str) -> None:
+    """Progress and warnings go to stderr, so that stdout holds only the result."""
+    print(plain(message), file=sys.stderr, flush=True)
+
+
+def warn(message: str) -> None:
+    tell(f"warning: {message}")
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, allow_nan=False))
+
+
+def command_line(*words: object, database: Path | None = None) -> str:
+    """A command to paste. `database` is the `--db` that was given, if any."""
+    flags = ("--db", database) if database else ()
+    return plain(shlex.join(["arena", *map(str, (*words, *flags))]))
+
+
+def counted(count: int, noun: str) -> str:
+    plural = f"{noun}es" if noun.endswith(("ch", "ss")) else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"

@@ -1,0 +1,1 @@
+"""Plays one match at a time. Nothing here imports sqlmodel, scipy, numpy or rich."""

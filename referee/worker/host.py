@@ -1,0 +1,94 @@
+"""What a process sets up once before it plays matches, and its duties between them."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from referee.worker import procfs
+from referee.worker.job import WORKER_MARK
+from referee.worker.process import Process
+
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+class Host:
+    """This process as the parent of bots. It must have no other children."""
+
+    def __init__(self, *, line_buffering: bool = True) -> None:
+        self.name = os.uname().nodename
+        self.plain_environment = {**os.environ, WORKER_MARK: str(os.getpid())}
+        self.bot_environment = dict(self.plain_environment)
+        self.bot_environment.pop("PYTHONUNBUFFERED", None)
+        if line_buffering:
+            self.bot_environment |= _line_buffering()
+        self.own_waits = procfs.OwnWaits() if procfs.offers_figures() else None
+        #: How often this process has been continued after a stop.
+        self.resumptions = 0
+        self.running: Process | None = None
+
+    def end_strays(self) -> None:
+        """Kill and reap what left its bot's session. As a sub-reaper, we have inherited it."""
+        while True:
+            try:
+                if os.waitpid(-1, os.WNOHANG)[0]:
+                    continue
+            except ChildProcessError:
+                return
+            import psutil
+
+            for stray in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    stray.kill()
+            time.sleep(0.001)
+
+    def note_resumption(self, *_: object) -> None:
+        self.resumptions += 1
+
+    def suspend(self, *_: object) -> None:
+        """Hold still until SIGCONT. A real stop would outlast a coordinator that is killed."""
+        resumptions, parent = self.resumptions, os.getppid()
+        if self.running is not None:
+            self.running.signal(signal.SIGSTOP)
+        while self.resumptions == resumptions and os.getppid() == parent:
+            time.sleep(0.02)
+        if self.running is not None:
+            self.running.signal(signal.SIGCONT)
+
+
+@contextmanager
+def open_host(*, line_buffering: bool = True) -> Iterator[Host]:
+    host = Host(line_buffering=line_buffering)
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    # Writing a core file would keep a crashed bot from being seen as one in time.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+    before = signal.signal(signal.SIGCONT, host.note_resumption)
+    try:
+        yield host
+    finally:
+        signal.signal(signal.SIGCONT, before)
+        host.end_strays()
+        if host.own_waits is not None:
+            host.own_waits.close()
+
+
+def _line_buffering() -> dict[str, str]:
+    """Contest bots often never flush. These variables do what `stdbuf -oL` would, for free."""
+    variables = {"PYTHONUNBUFFERED": "1"}
+    with suppress(OSError):
+        listing = subprocess.run(["stdbuf", "-oL", "env"], capture_output=True, check=False).stdout
+        for line in os.fsdecode(listing).splitlines():
+            name, _, value = line.partition("=")
+            if name.startswith(("_STDBUF_", "LD_PRELOAD", "DYLD_")):
+                variables[name] = value
+        # AddressSanitizer would refuse to start behind the preloaded library.
+        variables["ASAN_OPTIONS"] = f"verify_asan_link_order=0:{os.getenv('ASAN_OPTIONS', '')}"
+    return variables

@@ -1,0 +1,26 @@
+"""How much memory a bot really uses. Java and Node reserve far more, so no rlimit will do."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+_MB = 1024 * 1024
+
+
+def is_over_limit(pids: Sequence[int], limit_mb: int) -> bool:
+    import psutil
+
+    with suppress(psutil.Error):
+        processes = [psutil.Process(pid) for pid in pids]
+        if sum(process.memory_info().rss for process in processes) > limit_mb * _MB:
+            # Forked processes share pages, which only the slower figure counts once.
+            shares = (process.memory_full_info() for process in processes)
+            return len(pids) == 1 or sum(share.pss for share in shares) > limit_mb * _MB
+    return False
+
+
+def runtime_settings(limit_mb: int) -> dict[str, str]:
+    """Have a JVM size its heap and threads for the contest's machine, not for this one."""
+    options = f"-XX:MaxRAM={limit_mb}m -XX:MaxRAMPercentage=70 -XX:ActiveProcessorCount=1"
+    return {"JAVA_TOOL_OPTIONS": options}

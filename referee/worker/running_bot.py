@@ -1,0 +1,94 @@
+"""A bot's process with its pipes, from its first request to the end of the match."""
+
+from __future__ import annotations
+
+import select
+from collections.abc import Mapping
+from signal import SIGCONT, SIGSTOP
+from time import perf_counter
+
+from engines.contract import InvalidReply
+from referee.programs.program import Launch
+from referee.worker.host import Host
+from referee.worker.process import Process
+from referee.worker.procfs import Probe
+from referee.worker.stderr import StderrLog, StderrPipe
+from referee.worker.transport import Hangup, Transport
+
+#: An exchange first waits this long in a blocking poll, which costs a third of a wait in trio.
+QUICK_WAIT_MS = 3
+#: A reply this quick is charged its wall time, and no figures are read.
+INSTANT_MS = 0.5
+
+
+class RunningBot:
+    """Paused between its turns. Its owner must call `close`."""
+
+    def __init__(
+        self,
+        host: Host,
+        launch: Launch,
+        environment: Mapping[str, str],
+        transport: Transport,
+        log: StderrLog,
+        first_request: bytes,
+    ) -> None:
+        self.host = host
+        self.transport = transport
+        self.stderr = StderrPipe(log)
+        # After the reply's descriptor, so that stderr written before a reply is seen with it.
+        transport.poller.register(self.stderr.fd, select.POLLIN)
+        transport.send(first_request)
+        streams = transport.bots_streams(self.stderr.bots_end)
+        if host.own_waits is not None:
+            host.own_waits.since_last_ms()
+        try:
+            self.process = Process(launch, environment, streams, transport.arguments)
+        except BaseException:
+            transport.close()
+            self.stderr.close()
+            raise
+        finally:
+            transport.started()
+            self.stderr.started()
+        #: When this turn began, and how often we had been suspended by then.
+        self.began = perf_counter()
+        self.resumptions = host.resumptions
+        host.running = self.process
+        self.probe = None if host.own_waits is None else Probe(self.process.pid)
+        #: Set once it has used real time; its turns then get the full baseline.
+        self.thinks = False
+
+    def ask_nowait(self, request: bytes, lines: int) -> bytes | None:
+        """Wake the bot with a request; gives the reply if a quick wait plainly brings one."""
+        host, transport = self.host, self.transport
+        transport.send(request)
+        if self.probe is not None:
+            self.probe.begin_turn(self.thinks)
+            if self.thinks and host.own_waits is not None:
+                host.own_waits.since_last_ms()
+        self.resumptions = host.resumptions
+        self.began = perf_counter()
+        host.running = self.process
+        self.process.signal(SIGCONT)
+        if transport.received or transport.unsent:
+            return None
+        ready = transport.poller.poll(QUICK_WAIT_MS)
+        if len(ready) != 1 or ready[0][0] != transport.reply_fd:
+            return None
+        try:
+            return transport.receive(lines)
+        except (Hangup, InvalidReply):
+            return None  # The watched turn meets it again, and names the fault.
+
+    def pause(self) -> None:
+        self.host.running = None
+        self.process.signal(SIGSTOP)
+
+    def close(self) -> None:
+        self.host.running = None
+        self.transport.close()
+        self.process.end()
+        self.stderr.close()
+        if self.probe is not None:
+            self.probe.close()

@@ -1,0 +1,67 @@
+"""What the match loop needs of a way to talk to a bot. Nothing here ever blocks."""
+
+from __future__ import annotations
+
+import os
+import select
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+READ_BYTES = 65536
+
+
+class Hangup(Exception):
+    """The bot has closed its side; the text says which."""
+
+
+class Transport(ABC):
+    #: The descriptor on which the reply will show; it may change as a bot connects.
+    reply_fd: int
+    input_fd: int
+    #: What the bot's command line gains.
+    arguments: Sequence[str] = ()
+
+    def __init__(self) -> None:
+        self.poller = select.poll()
+        self.unsent = bytearray()
+        self.received = b""
+
+    @abstractmethod
+    def bots_streams(self, stderr: int) -> Sequence[int]:
+        """The bot's stdin, stdout and stderr."""
+
+    @abstractmethod
+    def started(self) -> None:
+        """The bot holds its streams now."""
+
+    @abstractmethod
+    def has_begun_reading(self) -> bool:
+        """Whether the bot's start-up is over."""
+
+    @abstractmethod
+    def receive(self, lines: int) -> bytes | None:
+        """The reply if it is whole, reading only if needed. Raises `Hangup` or `InvalidReply`."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def send(self, data: bytes) -> None:
+        """What does not fit now follows with `flush`: a bot need not read its input."""
+        if not self.unsent:
+            try:
+                if not (data := data[os.write(self.input_fd, data) :]):
+                    return
+            except (BlockingIOError, ConnectionError):
+                pass  # A closed connection shows when the reply is read.
+        self.unsent += data
+
+    def flush(self) -> bool:
+        """Gives whether anything went."""
+        try:
+            sent = os.write(self.input_fd, self.unsent)
+        except BlockingIOError:
+            return False
+        except ConnectionError:
+            sent = len(self.unsent)
+        del self.unsent[:sent]
+        return True
