@@ -27,6 +27,12 @@ class Recipes:
     def names(self) -> list[str]:
         return list(self._recipes)
 
+    def tools(self, name: str) -> list[str]:
+        """The programs that a recipe needs on the PATH."""
+        recipe = self._recipes[name]
+        words = (split_command(command)[0] for command in (*recipe.get("build", ()), recipe["run"]))
+        return [word for word in words if "{" not in word]
+
     def for_file(self, path: Path) -> Recipe | None:
         suffix = path.suffix.lower()
         return next((r for r in self._recipes.values() if suffix in r.get("suffixes", ())), None)

@@ -46,6 +46,10 @@ class Play(NamedTuple):
     timed: bool = True
 
 
+def as_bytes(message: str | bytes) -> bytes:
+    return message.encode() if isinstance(message, str) else message
+
+
 def encode_play(play: Play) -> bytes:
     header = {
         "counts": [len(replies) for replies in play.replies],

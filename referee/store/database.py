@@ -55,6 +55,10 @@ class Database:
         with self._transaction("BEGIN IMMEDIATE") as session:
             yield session
 
+    def size(self) -> int:
+        files = self.path, Path(f"{self.path}-wal")
+        return sum(file.stat().st_size for file in files if file.exists())
+
     def give_space_back(self) -> None:
         with self._connection() as connection:
             connection.exec_driver_sql("VACUUM")

@@ -47,6 +47,11 @@ def remember(session: Session, bots: Iterable[Bot]) -> None:
             session.add(row)
 
 
+def keep_versions(database: Database, bots: Iterable[Bot]) -> None:
+    with database.write() as session:
+        remember(session, bots)
+
+
 def recall(database: Database, lineage: str, version: str, present: Program | None) -> Bot:
     """`version` is a hash, a tag, or `prev`: the one last used whose code is not `present`."""
     with database.read() as session:

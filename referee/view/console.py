@@ -38,7 +38,6 @@ def table(headers: Iterable[str], rows: Iterable[Iterable[object]]) -> Table:
             Text(one_line(header.removesuffix("<"))),
             justify="left" if is_words else "right",
             overflow="fold",
-            no_wrap=not is_words and len(header) < 16,
         )
     for row in rows:
         made.add_row(

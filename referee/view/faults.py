@@ -15,6 +15,6 @@ def fault_sentence(bot: str, fault: FaultReport) -> str:
     return f"{one_line(bot)}: {fault.kind}{turn}: {one_line(fault.cause)}{received}"
 
 
-def stderr_lines(fault: FaultReport) -> list[str]:
-    lines = plain(fault.stderr_end).strip().split("\n")[-_STDERR_LINES:]
+def stderr_lines(stderr_end: str) -> list[str]:
+    lines = plain(stderr_end).strip().split("\n")[-_STDERR_LINES:]
     return [f"stderr: {line[-_LINE_CHARACTERS:]}" for line in lines if line]

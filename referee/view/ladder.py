@@ -10,7 +10,7 @@ from rich.text import Text
 
 from referee.stats.rates import verdict_of
 from referee.summary.shapes import BotSummary, HeadToHead, RunSummary
-from referee.view.console import elo_estimate, number, table
+from referee.view.console import elo_estimate, table
 
 #: More columns than this would not fit a terminal; `--json` and the HTML report have them all.
 _MOST_IN_MATRIX = 12
@@ -29,7 +29,7 @@ def ladder_tables(summary: RunSummary) -> Iterator[Table]:
 
 
 def _standings(pool: Sequence[tuple[int, BotSummary]]) -> Table:
-    headers = "#", "bot<", "rating", "above next", "won-drawn-lost", "score rate", "mean score"
+    headers = "#", "bot<", "rating", "above next", "W-D-L", "score rate"
     return table(
         headers,
         (
@@ -40,7 +40,6 @@ def _standings(pool: Sequence[tuple[int, BotSummary]]) -> Table:
                 {True: "surely", False: "unsure", None: ""}[bot.surely_above_next],
                 f"{bot.wins}-{bot.draws}-{bot.losses}",
                 f"{bot.score_rate:.1%}",
-                number(bot.mean_score),
             )
             for place, bot in pool
         ),

@@ -74,15 +74,13 @@ def _tables(summary: RunSummary) -> Iterator[Table]:
 
 
 def _results(summary: RunSummary) -> Table:
-    headers = "bot<", "won", "drawn", "lost", "win rate", "score rate", "mean score"
+    headers = "bot<", "W-D-L", "win rate", "score rate", "mean score"
     return table(
         headers,
         (
             (
                 bot.name,
-                bot.wins,
-                bot.draws,
-                bot.losses,
+                f"{bot.wins}-{bot.draws}-{bot.losses}",
                 rate(bot.win_rate, bot.win_interval),
                 rate(bot.score_rate, bot.interval),
                 number(bot.mean_score),
@@ -166,7 +164,7 @@ def _fault_lines(summary: RunSummary, database: Path | None) -> Iterator[str]:
                 example.kind, example.turn, example.cause, example.received, example.stderr_end
             )
             yield fault_sentence(bot.name, fault)
-            yield from (f"  {line}" for line in stderr_lines(fault))
+            yield from (f"  {line}" for line in stderr_lines(fault.stderr_end))
             if example.match is not None:
                 yield f"  see {command_line('replay', example.match, database=database)}"
 

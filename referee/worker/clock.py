@@ -38,7 +38,8 @@ class TurnClock:
         self.charge_so_far_ms = 0.0
         self._limit_ms = limit_ms
         self._allowance_ms = allowance_ms
-        self._free_ms = 0.0
+        #: What it has used of the allowance, which is not charged.
+        self.free_ms = 0.0
         self._idle_seen_ms = 0.0
         self._excused_ms = 0.0
         self._unexplained_when_asleep_ms: float | None = None
@@ -58,10 +59,10 @@ class TurnClock:
             estimate_ms = min(usage.cpu_ms + idle_ms, wall_ms)
             certain_ms = min(usage.cpu_ms + self._idle_seen_ms, wall_ms)
         if not has_read:
-            self._free_ms = min(estimate_ms, self._allowance_ms)
+            self.free_ms = min(estimate_ms, self._allowance_ms)
         if wall_ms - self._allowance_ms > wall_cap_ms(self._limit_ms):
             certain_ms = wall_ms
-        self.charge_so_far_ms = max(certain_ms - self._free_ms, 0.0)
+        self.charge_so_far_ms = max(certain_ms - self.free_ms, 0.0)
         return self.charge_so_far_ms > self._limit_ms
 
     def charge(self, wall_ms: float, usage: Usage | None, lateness_ms: float = 0.0) -> float:
@@ -71,7 +72,7 @@ class TurnClock:
             # One block is its next read, but only if it has got there: we often wake first.
             idle_ms = self._idle_ms(wall_ms, usage, usage.blocks - usage.asleep, lateness_ms)
             used_ms = min(usage.cpu_ms + idle_ms, wall_ms)
-        return max(used_ms - self._free_ms, 0.0)
+        return max(used_ms - self.free_ms, 0.0)
 
     def _note_sleep(self, wall_ms: float, usage: Usage, idle_ms: float) -> float:
         # Measured from sleep to sleep, a later sleep is not hidden by many threads' earlier waits.

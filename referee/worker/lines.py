@@ -56,24 +56,32 @@ class LineTransport(Transport):
         # Surplus lines are the next replies. Not reading on meanwhile bounds what is held.
         if self.received and (reply := self._take(lines)) is not None:
             return reply
-        try:
-            chunk = os.read(self.reply_fd, READ_BYTES)
-        except BlockingIOError:
-            return None
-        if not chunk:
-            raise Hangup("closed its stdout")
-        if self._after_cr:
-            chunk, self._after_cr = chunk.removeprefix(b"\n"), False
+        chunk = self._read()
         line, ending, rest = chunk.partition(b"\n")
         plain = ending and not (rest or self.received) and 13 not in line
         if plain and lines == 1 and len(line) <= LINE_CAP_BYTES:
             return line
         self.received += chunk
-        return self._take(lines)
+        return self._take(lines) if chunk else None
+
+    def peek(self) -> None:
+        """Bring whatever waits into `received`, where it stays for the next request."""
+        self.received = self.received or self._read()
 
     def close(self) -> None:
         for fd in (self._bots_input, self.input_fd, self.reply_fd):
             os.close(fd)
+
+    def _read(self) -> bytes:
+        try:
+            chunk = os.read(self.reply_fd, READ_BYTES)
+        except BlockingIOError:
+            return b""
+        if not chunk:
+            raise Hangup("closed its stdout")
+        if self._after_cr:
+            chunk, self._after_cr = chunk.removeprefix(b"\n"), False
+        return chunk
 
     def _take(self, lines: int) -> bytes | None:
         # An LF that comes in the next read belongs to a CR that ends this one.

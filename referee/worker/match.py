@@ -30,16 +30,13 @@ class Match:
         self._last_turn = 0
 
     async def play(self, watcher: Callable[[Exchanged], None] | None = None) -> None:
-        engine, seats, is_text = self.engine, self.seats, self._is_text
+        engine, seats = self.engine, self.seats
         requests = 0
         while (request := engine.request()) is not None:
             seat = seats[request.seat]
             if seat.fault is not None:
                 raise RuntimeError(f"the engine asks seat {request.seat} after its fault")
-            data = request.data.encode() if is_text else request.data
-            self._input_digest = crc32(data, self._input_digest)
-            self._last_turn = request.turn
-            reply = seat.ask_nowait(request, data)
+            reply = seat.ask_nowait(request, self.note_request(request))
             if reply is None:
                 reply = await seat.wait_reply(request)
             stderr = seat.log.file_under(len(seat.replies) - 1) if seat.log.fresh else ""
@@ -52,6 +49,13 @@ class Match:
             requests += 1
             if not requests % _REQUESTS_PER_CHECKPOINT:
                 await trio.lowlevel.checkpoint()
+
+    def note_request(self, request: Request[Any]) -> bytes:
+        """Enter it in the record, and give the bytes to send."""
+        data: bytes = request.data.encode() if self._is_text else request.data
+        self._input_digest = crc32(data, self._input_digest)
+        self._last_turn = request.turn
+        return data
 
     def record(
         self, asked: Sequence[Asked] | None = None, other_logs: Stderr | None = None

@@ -25,13 +25,17 @@ async def play_job(
         with open_match(host, engine, job) as match:
             await match.play(watcher)
         return match.record()
-    except ArenaError as error:
-        return Failure(str(error))
     except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        return Failure(
-            f"the referee or the engine of {job.game.name} failed with {error!r} "
-            f"in {place.filename}, line {place.lineno}"
-        )
+        return failure_of(job, error)
     finally:
         host.end_strays()
+
+
+def failure_of(job: Job, error: Exception) -> Failure:
+    if isinstance(error, ArenaError):
+        return Failure(str(error))
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return Failure(
+        f"the referee or the engine of {job.game.name} failed with {error!r} "
+        f"in {place.filename}, line {place.lineno}"
+    )

@@ -11,6 +11,7 @@ from typing import Any
 from engines.contract import Engine, Fact, Fault, Request, SocketEngine
 from referee.config.plan import Limits
 from referee.programs.program import Launch
+from referee.record.codec import as_bytes
 from referee.record.match import FaultReport, SeatRecord
 from referee.worker.host import Host
 from referee.worker.lines import LineTransport
@@ -46,7 +47,7 @@ class Seat:
     def __init__(
         self,
         host: Host,
-        engine: Engine[Any],
+        engine: Engine[Any] | None,
         launch: Launch,
         environment: Mapping[str, str],
         limits: Limits,
@@ -58,17 +59,28 @@ class Seat:
         #: Whether its last entry in `replies` stands for no reply.
         self.silent = False
         self.bot: RunningBot | None = None
+        #: How much of the start-up allowance it used.
+        self.startup_ms = 0.0
         self._host = host
         self._engine = engine
         self._launch = launch
         self._environment = environment
         self._limits = limits
-        self._bank_ms = (engine.time_bank_ms or math.inf) * limits.time_scale
+        bank_ms = (engine.time_bank_ms if engine else None) or math.inf
+        self._bank_ms = bank_ms * limits.time_scale
         self._used_ms = 0.0
         self._limit_share = 0.0
         self._forgiven = 0
         self._early_reply: bytes | None = None
         self._thinking = _Thinking()
+
+    async def ask(self, request: Request[Any]) -> bytes | None:
+        """Both steps in one, where a microsecond does not matter."""
+        reply = self.ask_nowait(request, as_bytes(request.data))
+        if reply is None:
+            reply = await self.wait_reply(request)
+        self.log.file_under(len(self.replies) - 1)
+        return reply
 
     def ask_nowait(self, request: Request[Any], data: bytes) -> bytes | None:
         """Gives the reply if it came at once."""
@@ -174,6 +186,7 @@ class Seat:
         self.replies.append(reply)
         self.micros.append(min(int(turn.charged_ms * 1000), 2**32 - 1))
         self._used_ms += turn.charged_ms
+        self.startup_ms += turn.clock.free_ms
         self._limit_share = max(self._limit_share, turn.charged_ms / limit_ms)
 
     def _lateness_in_words(self, charged_ms: float, limit_ms: float) -> str:

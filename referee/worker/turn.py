@@ -37,7 +37,7 @@ class WatchedTurn:
         self.usage: Usage | None = None
         self._bot = bot
         self._limits = limits
-        self._clock = TurnClock(limit_ms, limits.startup_ms if is_first else 0.0)
+        self.clock = TurnClock(limit_ms, limits.startup_ms if is_first else 0.0)
         self._has_read = not is_first
         self._lateness_ms = 0.0
         self._next_look_ms = float(QUICK_WAIT_MS)
@@ -80,7 +80,7 @@ class WatchedTurn:
         if host.own_waits is not None and self.wall_ms > INSTANT_MS:
             self._lateness_ms = min(host.own_waits.since_last_ms(), step_ms)
         if self._serve_pipes():
-            self._clock.excuse(step_ms)
+            self.clock.excuse(step_ms)
             self._lateness_ms = 0.0
 
     def _serve_pipes(self) -> bool:
@@ -99,7 +99,7 @@ class WatchedTurn:
         probe = self._bot.probe
         is_instant = self.wall_ms <= INSTANT_MS
         self.usage = None if probe is None or is_instant else probe.usage(self.wall_ms)
-        self.charged_ms = self._clock.charge(self.wall_ms, self._fair_usage(), self._lateness_ms)
+        self.charged_ms = self.clock.charge(self.wall_ms, self._fair_usage(), self._lateness_ms)
 
     def _look(self, lines: int) -> bytes | None:
         """End the turn if it is lost; gives the reply if that has come meanwhile."""
@@ -110,8 +110,8 @@ class WatchedTurn:
         # Read once more: figures taken after the reply was written prove nothing.
         if (reply := bot.transport.receive(lines)) is not None:
             return reply
-        is_late = self._clock.is_late(self.wall_ms, self._fair_usage(), has_read=self._has_read)
-        self.charged_ms = self._clock.charge_so_far_ms
+        is_late = self.clock.is_late(self.wall_ms, self._fair_usage(), has_read=self._has_read)
+        self.charged_ms = self.clock.charge_so_far_ms
         if has_exited:
             raise Hangup("exited")
         if self.wall_ms > _LOOK_EVERY_MS:

@@ -1,0 +1,83 @@
+"""Playing a match while looking over one bot's shoulder, for `arena check`."""
+
+from __future__ import annotations
+
+import signal
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from engines.contract import Game
+from referee.config.rules import start_engine
+from referee.record.match import SeatRecord
+from referee.worker.host import Host
+from referee.worker.job import Exchanged, Job
+from referee.worker.lines import LineTransport
+from referee.worker.match import open_match
+from referee.worker.running_bot import RunningBot
+from referee.worker.transport import Hangup
+
+#: After a reply the bot runs on for this long, to show what else it would print or read.
+_LINGER_S = 0.005
+#: A bot may read the rest of a turn after replying, so once proves nothing.
+_UNREAD_TURNS = 3
+
+
+@dataclass
+class Observations:
+    seed: int
+    seat: int
+    record: SeatRecord | None = None
+    #: The first turn in which it printed more than its reply; the reply; what followed.
+    surplus: tuple[int, str, str] | None = None
+    #: The first turn from which input stayed unread, and how many bytes.
+    unread: tuple[int, int] | None = None
+    startup_ms: float = 0.0
+    first_ms: float = 0.0
+    first_limit_ms: float = 0.0
+    #: The turn that came nearest to its limit, its charge and that limit.
+    tightest: tuple[int, float, float] = (0, 0.0, 1.0)
+
+
+async def inspect_match(host: Host, rules: Game, job: Job, seat: int) -> Observations:
+    seen = Observations(job.start.seed, seat)
+    engine = start_engine(rules, job.start)
+    request = engine.request()
+    unread: list[tuple[int, int]] = []
+
+    def observe(exchanged: Exchanged) -> None:
+        nonlocal request
+        asked, request = request, engine.request()
+        bot = match.seats[seat].bot
+        if asked is None or asked.seat != seat or bot is None:
+            return
+        charged_ms, limit_ms = exchanged.micros / 1000, asked.limit_ms * job.limits.time_scale
+        if len(match.seats[seat].replies) == 1:
+            seen.first_ms, seen.first_limit_ms = charged_ms, limit_ms
+        if charged_ms / limit_ms > seen.tightest[1] / seen.tightest[2]:
+            seen.tightest = asked.turn, charged_ms, limit_ms
+        if isinstance(bot.transport, LineTransport):
+            if (surplus := _linger(bot, bot.transport)) and seen.surplus is None:
+                seen.surplus = asked.turn, str(exchanged.answer.reply), surplus
+            left = bot.transport.unread_bytes()
+            unread[:] = [*unread, (asked.turn, left)] if left else []
+            if len(unread) >= _UNREAD_TURNS and seen.unread is None:
+                seen.unread = unread[0]
+
+    with open_match(host, engine, job) as match:
+        await match.play(observe)
+    seen.startup_ms = match.seats[seat].startup_ms
+    seen.record = match.record().seats[seat]
+    return seen
+
+
+def _linger(bot: RunningBot, transport: LineTransport) -> str:
+    """Gives the first line of what it has printed beyond its reply."""
+    bot.process.signal(signal.SIGCONT)
+    time.sleep(_LINGER_S)
+    bot.pause()
+    with suppress(Hangup):
+        transport.peek()
+    if not transport.received:
+        return ""
+    return transport.received.splitlines()[0][:200].decode(errors="replace") or "\n"

@@ -1,0 +1,48 @@
+"""Measuring this machine's clock on a bot whose true time is known, for `arena doctor`."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import closing
+from time import perf_counter
+from typing import NamedTuple
+
+from engines.contract import Request
+from referee.config.plan import Limits
+from referee.errors import ArenaError
+from referee.programs.program import Launch
+from referee.worker.host import open_host
+from referee.worker.seat import Seat
+
+THINK_MS = 20
+TURNS = 50
+_THINKER = f"""
+import sys, time
+for _ in sys.stdin:
+    until = time.process_time() + {THINK_MS} / 1000
+    while time.process_time() < until:
+        pass
+    print(flush=True)
+"""
+
+
+class Noise(NamedTuple):
+    """For each turn, the milliseconds beyond what the bot really thought."""
+
+    charged: list[float]
+    wall: list[float]
+
+
+async def measure_noise(limits: Limits) -> Noise:
+    launch = Launch("the test bot", (sys.executable, "-I", "-S", "-c", _THINKER), {}, "/")
+    wall = []
+    with (
+        open_host() as host,
+        closing(Seat(host, None, launch, host.bot_environment, limits)) as seat,
+    ):
+        for turn in range(TURNS + 1):
+            began = perf_counter()
+            if await seat.ask(Request(0, turn, "\n", 10_000)) is None:
+                raise ArenaError(f"the test bot failed: {seat.fault}")
+            wall.append((perf_counter() - began) * 1000 - THINK_MS)
+    return Noise([micros / 1000 - THINK_MS for micros in seat.micros[1:]], wall[1:])
