@@ -1,0 +1,1 @@
+"""A match to look at: printed, on the full screen, as a web page, or live during a run."""
