@@ -1,0 +1,1 @@
+"""The analysis behind `arena report`: a stored run as one of its bots saw it."""

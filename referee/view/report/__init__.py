@@ -1,0 +1,1 @@
+"""A report on the terminal, as CSV and as an HTML page."""
