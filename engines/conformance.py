@@ -75,6 +75,7 @@ def _check_faults(engine: Engine[Any], seats: int, rng: Random) -> None:
 
     one_out = engine.clone()
     request = one_out.request()
+    _require(request is not None, "playing on a clone changed the original")
     assert request is not None
     one_out.fault(rng.choice(FAULTS))
     _play_out(one_out, seats, rng, {request.seat})

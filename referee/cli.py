@@ -65,8 +65,9 @@ def arena() -> None:
     """A local referee and tournament runner for bot-programming contests.
 
     \b
-    Try it:           arena run -g wondev-woman greedy random
-    Start a project:  arena init wondev-woman
+    See the games:    arena games
+    Try one:          arena run -g GAME greedy random
+    Start a project:  arena init GAME
 
     Bots run with your rights: arena is no sandbox.
     """

@@ -23,16 +23,12 @@ _SUFFIXES = {"python": (".py",), "cpp": (".cpp", ".hpp")}
 _SPELLINGS = {"py": "python", "python3": "python", "c++": "cpp"}
 
 
-@click.command()
+@click.command(epilog=f"GAME is one of {', '.join(SHIPPED_GAMES)}.")
 @click.argument("game", shell_complete=complete_game)
 @click.option("--lang", default="python", show_default=True, metavar="L", help="python or cpp.")
 @database_flag
 def init(game: str, lang: str, db: Path | None) -> None:
-    """Write an arena.toml and a starter bot for GAME into this folder. Nothing is overwritten.
-
-    \b
-    GAME is wondev-woman, olymbits, hypersonic, accountant or coderacing.
-    """
+    """Write an arena.toml and a starter bot for GAME into this folder. Nothing is overwritten."""
     name, language = game.lower(), _SPELLINGS.get(lang.lower(), lang.lower())
     if name not in SHIPPED_GAMES:
         raise UsageError(f"there is no starter for {game!r}{suggest(game, SHIPPED_GAMES)}")

@@ -39,7 +39,6 @@ class WatchedTurn:
         self._limits = limits
         self.clock = TurnClock(limit_ms, limits.startup_ms if is_first else 0.0)
         self._has_read = not is_first
-        self._lateness_ms = 0.0
         self._next_look_ms = float(QUICK_WAIT_MS)
         self._next_search_ms = _SEARCH_EVERY_MS
 
@@ -48,16 +47,16 @@ class WatchedTurn:
         transport = self._bot.transport
         try:
             while True:
+                # The clock comes first: if there is no reply yet, it is later than this reading.
+                lateness_ms = self._read_clock()
                 if reply is None:
                     reply = transport.receive(lines)
-                self._read_clock()
-                if reply is not None:
-                    self._settle()
-                    return reply
-                if self.wall_ms >= self._next_look_ms:
+                if reply is None and self.wall_ms >= self._next_look_ms:
                     reply = self._look(lines)
-                if reply is None:
-                    await self._wait()
+                if reply is not None:
+                    self._settle(lateness_ms + self._read_clock())
+                    return reply
+                await self._wait()
         except InvalidReply as error:
             raise Faulted("invalid", str(error)) from None
         except Hangup as hangup:
@@ -68,7 +67,8 @@ class WatchedTurn:
         if is_over_limit(probe.pids if probe else [self._bot.process.pid], limit_mb):
             raise Faulted("crash", f"used more than the memory limit of {limit_mb} MB")
 
-    def _read_clock(self) -> None:
+    def _read_clock(self) -> float:
+        """Bring `wall_ms` up to date; gives how long we have waited for a core meanwhile."""
         bot, host = self._bot, self._bot.host
         step_ms = (perf_counter() - bot.began) * 1000 - self.wall_ms
         if step_ms > _SUSPENSION_MS or bot.resumptions != host.resumptions:
@@ -76,12 +76,13 @@ class WatchedTurn:
             bot.resumptions = host.resumptions
             step_ms = 0.0
         self.wall_ms += step_ms
-        self._lateness_ms = 0.0
+        lateness_ms = 0.0
         if host.own_waits is not None and self.wall_ms > INSTANT_MS:
-            self._lateness_ms = min(host.own_waits.since_last_ms(), step_ms)
+            lateness_ms = min(host.own_waits.since_last_ms(), step_ms)
         if self._serve_pipes():
             self.clock.excuse(step_ms)
-            self._lateness_ms = 0.0
+            return 0.0
+        return lateness_ms
 
     def _serve_pipes(self) -> bool:
         """Gives whether a full pipe may have been holding the bot up."""
@@ -95,11 +96,11 @@ class WatchedTurn:
             transport.poller.unregister(stderr.fd)
         return was_full
 
-    def _settle(self) -> None:
+    def _settle(self, lateness_ms: float) -> None:
         probe = self._bot.probe
         is_instant = self.wall_ms <= INSTANT_MS
         self.usage = None if probe is None or is_instant else probe.usage(self.wall_ms)
-        self.charged_ms = self.clock.charge(self.wall_ms, self._fair_usage(), self._lateness_ms)
+        self.charged_ms = self.clock.charge(self.wall_ms, self._fair_usage(), lateness_ms)
 
     def _look(self, lines: int) -> bytes | None:
         """End the turn if it is lost; gives the reply if that has come meanwhile."""
