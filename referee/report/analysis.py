@@ -110,16 +110,17 @@ class _Analysis:
         for seen in appearances:
             self._catalogue.add(seen.values)
         if chosen := list(filter(self._question.admits, appearances)):
-            parts = self._overall, self._time_use, self._losses, self._means
-            for part in (*parts, *self._groupings.values()):
+            for part in (self._overall, self._time_use, self._losses, self._means):
                 part.add(chosen)
+            for grouping in self._groupings.values():
+                grouping.add(chosen)
             self._faults.add(block, chosen)
             self._history.note_block()
 
     def report(self) -> Report:
         question, name = self._question, self._viewpoint.name
         if self._run.judged_blocks:
-            self._catalogue.refuse_unknown()
+            self._catalogue.refuse_unknown(name)
         summary, ratings, head_to_head = self._standings.finish()
         overall = self._overall.figures()
         breakdowns = {key: grouping.breakdown() for key, grouping in self._groupings.items()}

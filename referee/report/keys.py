@@ -86,7 +86,7 @@ class Catalogue:
     def offered(self) -> list[str]:
         return list(dict.fromkeys(_TURN.sub("[N]", name) for name in self._names))
 
-    def refuse_unknown(self) -> None:
+    def refuse_unknown(self, bot: str) -> None:
         for key in self._unseen:
             names = self._names if is_per_turn(key) else self.offered()
-            raise UsageError(f"this run has no key {key!r}{suggest(key, names)}")
+            raise UsageError(f"the matches of {bot} have no key {key!r}{suggest(key, names)}")

@@ -129,7 +129,7 @@ class Rating:
 @dataclass(frozen=True)
 class Report:
     run: int
-    #: These three speak of the whole run, whatever `where` says.
+    #: These three speak of the whole run, whatever `bot` and `where` are.
     summary: RunSummary
     ratings: list[Rating]
     head_to_head: list[HeadToHead]

@@ -6,6 +6,7 @@ import io
 import math
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -51,7 +52,7 @@ def plots_of(report: Report) -> dict[str, str]:
 
 def _svg(draw: Callable[[Axes, Report], None], report: Report, height_inches: float) -> str:
     # "default" sets the user's matplotlibrc aside. The salt keeps the plots' ids apart.
-    styles = ["default", {**_STYLE, "svg.hashsalt": draw.__name__}]
+    styles: list[str | dict[str, Any]] = ["default", {**_STYLE, "svg.hashsalt": draw.__name__}]
     with matplotlib.style.context(styles), warnings.catch_warnings():
         # The browser draws the text, with fonts of its own.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
