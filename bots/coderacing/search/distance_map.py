@@ -4,6 +4,7 @@ A node is a leg (the number of goals passed), a cell of half a tile by half a ti
 headings. A step turns by at most an eighth, then goes one cell forwards or, dearly, backwards.
 """
 
+from collections.abc import Mapping
 from functools import cache
 from heapq import heappop, heappush
 from math import inf, pi
@@ -18,6 +19,7 @@ from engines.coderacing.constants import TILE
 CELL = TILE / 2
 HEADINGS = 8
 STEPS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
+_ALL_HEADINGS = np.arange(HEADINGS)
 _UNREACHABLE = 1e7
 _LENGTHS = [abs(complex(*step)) * CELL for step in STEPS]
 _WAYS = np.array([complex(*step) / abs(complex(*step)) for step in STEPS])
@@ -50,13 +52,12 @@ def _open_steps(ways_out: frozenset[Tile]) -> list[list[list[bool]]]:
 
 
 class DistanceMap:
-    def __init__(
-        self, roads: Roads, goals: list[Tile], reverse_factor: float, turn_cost: float
-    ) -> None:
+    def __init__(self, roads: Roads, goals: list[Tile], costs: Mapping[str, float]) -> None:
         self.goals = goals
         self._roads = roads
-        self._reverse_factor = reverse_factor
-        self._turn_cost = turn_cost
+        self._reverse_factor = costs["reverse_factor"]
+        self._turn_cost = costs["turn_cost"]
+        self._askew_cost = costs["askew_cost"]
         self._leg_size = len(roads.is_open)
         self._goal_cells = [self._cells_of(goal) for goal in goals]
         #: By settled node: its distance, and the way that its first step goes.
@@ -74,17 +75,21 @@ class DistanceMap:
         """The distance left from each state, and the way to go. The search stops at `most`."""
         columns = np.clip(points.real // CELL, 0, self._roads.columns - 1).astype(np.intp)
         rows = np.clip(points.imag // CELL, 0, self._roads.rows - 1).astype(np.intp)
-        headings = np.rint(angles * (HEADINGS / 2 / pi)).astype(np.intp) % HEADINGS
         legs = np.minimum(legs, len(self.goals) - 1)
-        nodes = legs * self._leg_size + (columns * self._roads.rows + rows) * HEADINGS + headings
-        distinct, places = np.unique(nodes, return_inverse=True)
-        places = places.reshape(nodes.shape)
-        distances, steps = zip(
-            *(self._settle(node, most) for node in distinct.tolist()), strict=True
-        )
-        ways = _WAYS[np.array(steps)[places]]
+        firsts = legs * self._leg_size + (columns * self._roads.rows + rows) * HEADINGS
+        distinct, places = np.unique(firsts, return_inverse=True)
+        nodes = (distinct[:, None] + _ALL_HEADINGS).ravel().tolist()
+        table = np.array([self._settle(node, most) for node in nodes]).reshape(-1, HEADINGS, 2)
+        distances = table[places, :, 0]
+        ways = _WAYS[table[:, :, 1].astype(np.intp)][places]
         from_centre = points - ((columns + 0.5) + 1j * (rows + 0.5)) * CELL
-        return np.array(distances)[places] - (from_centre * ways.conj()).real, ways
+        distances -= (from_centre[:, None] * ways.conj()).real
+        # A car may borrow any heading's distance, at a price for the angle between them.
+        # Without that the map would have cliffs, and no slope to lead a turning car off them.
+        eighths = np.abs((angles[:, None] * (4 / pi) - _ALL_HEADINGS + 4) % HEADINGS - 4)
+        distances += np.maximum(eighths - 0.5, 0) * self._askew_cost
+        best = np.arange(len(points)), distances.argmin(axis=1)
+        return distances[best], ways[best]
 
     def from_car(self, car: Car) -> tuple[float, complex]:
         state = np.array([0]), np.array([complex(car.x, car.y)]), np.array([car.angle])

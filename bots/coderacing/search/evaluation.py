@@ -12,7 +12,7 @@ from bots.coderacing.starter.client import Car, World
 from engines.coderacing import constants as rules
 
 #: Progress is averaged over these steps, which smooths the edges of the map's cells.
-_CHECKPOINTS = [STEPS - 13, STEPS - 7, STEPS - 4, STEPS - 1]
+_CHECKPOINTS = [STEPS - 13, STEPS - 5, STEPS - 1]
 #: No plan is worth telling apart once it ends this much farther from the goal than the car is.
 _HOPELESS = 6000.0
 #: The later that something happens in a plan, the less certain it is.
@@ -38,10 +38,12 @@ def evaluate(
 
 def _progress(paths: Paths, car: Car, distances: DistanceMap, speed_gain: float) -> Reals:
     now, _ = distances.from_car(car)
-    states = paths.leg[_CHECKPOINTS], paths.position[_CHECKPOINTS], paths.angle[_CHECKPOINTS]
-    left, ways = distances.look_up(*states, most=now + _HOPELESS)
-    useful_speed = (paths.velocity[-1] * ways[-1].conj()).real
-    progress: Reals = now - left.mean(axis=0) + speed_gain * useful_speed
+    legs, angles = paths.leg[_CHECKPOINTS], paths.angle[_CHECKPOINTS]
+    points = paths.position[_CHECKPOINTS]
+    left, ways = distances.look_up(legs.ravel(), points.ravel(), angles.ravel(), now + _HOPELESS)
+    count = legs.shape[1]
+    useful_speed = (paths.velocity[-1] * ways[-count:].conj()).real
+    progress: Reals = now - left.reshape(-1, count).mean(axis=0) + speed_gain * useful_speed
     return progress
 
 
@@ -90,7 +92,8 @@ def _traffic(paths: Paths, car: Car, world: World, weights: Mapping[str, float])
                     axis=0
                 )
     for shot in world.projectiles:
-        if shot.thrower != car.id:
+        leaving = shot.thrower == car.id and abs(complex(shot.x - car.x, shot.y - car.y)) < 400
+        if not leaving:
             flight = complex(shot.x, shot.y) + complex(shot.vx, shot.vy) * _FORESEEN_TICKS
             hits = _within(flight - position, shot.radius + rules.CAR_LENGTH / 2)
             total += weights["projectile_cost"] * hits.any(axis=0)

@@ -19,13 +19,13 @@ class Navigator:
         self.walls = WallField(world.tiles)
         self._roads = Roads(world.tiles)
         self._waypoints = world.waypoints
-        self._costs = parameters["reverse_factor"], parameters["turn_cost"]
+        self._costs = parameters
         self._maps: dict[int, DistanceMap] = {}
 
     def distances(self, waypoint: int) -> DistanceMap:
         """The map for a car whose next waypoint has this index."""
         if waypoint not in self._maps:
-            self._maps = {waypoint: DistanceMap(self._roads, self._goals(waypoint), *self._costs)}
+            self._maps = {waypoint: DistanceMap(self._roads, self._goals(waypoint), self._costs)}
         return self._maps[waypoint]
 
     def _goals(self, waypoint: int) -> list[Tile]:
