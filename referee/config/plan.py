@@ -34,6 +34,8 @@ class OutsideRules:
     seed_arguments: tuple[str, ...] = ("-d", "seed={seed}")
     option_arguments: tuple[str, ...] = ("-d", "{key}={value}")
     match_timeout_s: float = 600.0
+    #: As brutaltester has it. Some games give a plain loser -1.
+    negative_score_is_fault: bool = True
     #: For the old protocol, where the clock is ours.
     first_turn_ms: float = 1000.0
     turn_ms: float = 50.0

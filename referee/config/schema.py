@@ -122,7 +122,9 @@ class GameTable(Table):
     ] = Field([2], min_length=1)
     rules_version: int = 1
     folder: str | None = None
+    include: Texts = []
     environment: dict[str, Scalar] = {}
+    negative_score_is_fault: bool | None = None
     seed_arguments: str | None = None
     option_arguments: str | None = None
     match_timeout_s: Positive | None = None

@@ -1,0 +1,28 @@
+"""Playing a run on the workers of a Dask scheduler.
+
+`pool`, `roster` and `link` run in the coordinator; `survey` and `stage` in each Dask worker.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from referee.errors import UsageError
+
+if TYPE_CHECKING:
+    from referee.coordinator.pool import Pool
+
+
+@contextmanager
+def open_cluster(address: str, warn: Callable[[str], None]) -> Iterator[Pool]:
+    """However the block ends, it leaves no bot playing on the hosts."""
+    if find_spec("distributed") is None:
+        raise UsageError("--cluster needs Dask: install arena-referee[cluster]")
+    from referee.coordinator.cluster.link import Link
+    from referee.coordinator.cluster.pool import ClusterPool
+
+    with closing(Link(address, warn)) as link, closing(ClusterPool(link, warn)) as pool:
+        yield pool

@@ -1,0 +1,66 @@
+"""What the coordinator and a host tell each other once they are known to run the same code."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from referee.config.plan import Plan
+from referee.programs.program import Bot, Program
+from referee.record.block import Block
+from referee.record.match import MatchRecord
+from referee.worker.job import Failure
+
+
+class Entrant(NamedTuple):
+    name: str
+    program_key: str
+    parameters: Mapping[str, str]
+
+
+class Manifest(NamedTuple):
+    """A run with its programs named by key, so that a host is sent only those that it lacks."""
+
+    plan: Plan
+    game_key: str | None
+    entrants: Mapping[int, Entrant]
+
+    @classmethod
+    def of(cls, plan: Plan, bots: Mapping[int, Bot]) -> Manifest:
+        program = plan.conditions.game.program
+        entrants = {at: Entrant(b.name, b.program.key, b.parameters) for at, b in bots.items()}
+        return cls(with_game_program(plan, None), program.key if program else None, entrants)
+
+    @property
+    def program_keys(self) -> set[str]:
+        keys = {entrant.program_key for entrant in self.entrants.values()}
+        return keys | {self.game_key} if self.game_key else keys
+
+
+class Readiness(NamedTuple):
+    missing_keys: Sequence[str] = ()
+    refusal: str | None = None
+
+
+class Order(NamedTuple):
+    """One Dask task."""
+
+    #: Tells this coordinator's sitting from any other on the same workers.
+    sitting: str
+    block: Block
+    positions: Sequence[int]
+
+
+class Delivery(NamedTuple):
+    """Has one of its three fields."""
+
+    records: Sequence[MatchRecord] = ()
+    failure: Failure | None = None
+    #: The address of a Dask worker that did not play, as it has been restarted or is closing.
+    declined_by: str | None = None
+
+
+def with_game_program(plan: Plan, program: Program | None) -> Plan:
+    game = replace(plan.conditions.game, program=program)
+    return replace(plan, conditions=replace(plan.conditions, game=game))
