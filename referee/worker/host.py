@@ -6,6 +6,7 @@ import ctypes
 import os
 import resource
 import signal
+import struct
 import subprocess
 import sys
 import time
@@ -17,6 +18,9 @@ from referee.worker.job import WORKER_MARK
 from referee.worker.process import Process
 
 _PR_SET_CHILD_SUBREAPER = 36
+_SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
+_SCHED_FLAG_RESET_ON_FORK = 1
+_SLICE_NS = 100_000
 
 
 class Host:
@@ -68,6 +72,7 @@ def open_host(*, line_buffering: bool = True) -> Iterator[Host]:
     host = Host(line_buffering=line_buffering)
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        _ask_for_prompt_wake_ups()
     # Writing a core file would keep a crashed bot from being seen as one in time.
     resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
     before = signal.signal(signal.SIGCONT, host.note_resumption)
@@ -78,6 +83,18 @@ def open_host(*, line_buffering: bool = True) -> Iterator[Host]:
         host.end_strays()
         if host.own_waits is not None:
             host.own_waits.close()
+
+
+def _ask_for_prompt_wake_ups() -> None:
+    """From Linux 6.12, a thread that asks for short slices is run sooner, though not for longer.
+
+    The less late we are for a reply, the less the clock has to estimate. Bots do not inherit it.
+    """
+    call = _SCHED_SETATTR.get(os.uname().machine)
+    if call is not None and os.sched_getscheduler(0) == os.SCHED_OTHER:
+        # struct sched_attr: size, policy, flags, nice, priority, runtime, deadline, period.
+        fields = 48, os.SCHED_OTHER, _SCHED_FLAG_RESET_ON_FORK, os.nice(0), 0, _SLICE_NS, 0, 0
+        ctypes.CDLL(None).syscall(call, 0, struct.pack("IIQiIQQQ", *fields), 0)
 
 
 def _line_buffering() -> dict[str, str]:

@@ -92,6 +92,8 @@ class Probe:
         self._leader = leader
         self._processes = [_Process(leader)]
         self._uncounted_ms: float | None = 0.0
+        with suppress(OSError):
+            self._processes[0].threads[leader] = _Thread(leader, leader)
 
     @property
     def pids(self) -> list[int]:

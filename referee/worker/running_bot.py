@@ -19,6 +19,8 @@ from referee.worker.transport import Hangup, Transport
 QUICK_WAIT_MS = 3
 #: A reply this quick is charged its wall time, and no figures are read.
 INSTANT_MS = 0.5
+#: If its last turn began this recently, the short baseline can be wrong by no more than that.
+_BRISK_ROUND_S = 0.001
 
 
 class RunningBot:
@@ -55,17 +57,19 @@ class RunningBot:
         self.began = perf_counter()
         self.resumptions = host.resumptions
         host.running = self.process
+        self._is_under_way = False
         self.probe = None if host.own_waits is None else Probe(self.process.pid)
-        #: Set once it has used real time; its turns then get the full baseline.
-        self.thinks = False
 
     def ask_nowait(self, request: bytes, lines: int) -> bytes | None:
         """Wake the bot with a request; gives the reply if a quick wait plainly brings one."""
         host, transport = self.host, self.transport
         transport.send(request)
         if self.probe is not None:
-            self.probe.begin_turn(self.thinks)
-            if self.thinks and host.own_waits is not None:
+            # An instant first turn says little: many bots only begin to think in the second.
+            is_brisk = self._is_under_way and perf_counter() - self.began < _BRISK_ROUND_S
+            self._is_under_way = True
+            self.probe.begin_turn(not is_brisk)
+            if not is_brisk and host.own_waits is not None:
                 host.own_waits.since_last_ms()
         self.resumptions = host.resumptions
         self.began = perf_counter()

@@ -136,7 +136,6 @@ class Seat:
             return None
         self._forgiven += turn.charged_ms > limit_ms
         if not is_first:
-            self.bot.thinks = self.bot.thinks or turn.charged_ms > _THINKING_MS
             self._thinking.add(turn)
         self._enter(reply, turn, limit_ms)
         return reply

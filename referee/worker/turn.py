@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from time import perf_counter
 
 import trio
@@ -15,9 +15,10 @@ from referee.worker.running_bot import INSTANT_MS, QUICK_WAIT_MS, RunningBot
 from referee.worker.transport import Hangup
 
 _LOOK_EVERY_MS = 10.0
-_LOOK_FOR_FIRST_READ_MS = 2.0
-#: A bot that is not asleep is seldom waiting for a child, so the search for one is rarer.
+#: While it has not read, or sleeps: a sleep that is seen is charged whatever our lateness hides.
+_LOOK_CLOSELY_MS = 2.0
 _SEARCH_EVERY_MS = 100.0
+_MEMORY_CHECK_EVERY_MS = 30.0
 #: So long a gap between two readings of the clock means that the machine was asleep.
 _SUSPENSION_MS = 250.0
 _EXIT_PATIENCE_S = 0.2
@@ -30,7 +31,7 @@ class Faulted(Exception):
         self.cause = cause
 
 
-class WatchedTurn:
+class WatchedTurn(trio.abc.Instrument):
     def __init__(self, bot: RunningBot, limits: Limits, limit_ms: float, is_first: bool) -> None:
         self.charged_ms = 0.0
         self.wall_ms = 0.0
@@ -39,8 +40,10 @@ class WatchedTurn:
         self._limits = limits
         self.clock = TurnClock(limit_ms, limits.startup_ms if is_first else 0.0)
         self._has_read = not is_first
+        self._earlier_lateness_ms = 0.0
         self._next_look_ms = float(QUICK_WAIT_MS)
         self._next_search_ms = _SEARCH_EVERY_MS
+        self._next_memory_check_ms = _MEMORY_CHECK_EVERY_MS
 
     async def wait_reply(self, lines: int, reply: bytes | None = None) -> bytes:
         """The reply, which `charged_ms` may yet show to be late. Raises `Faulted`."""
@@ -67,6 +70,13 @@ class WatchedTurn:
         if is_over_limit(probe.pids if probe else [self._bot.process.pid], limit_mb):
             raise Faulted("crash", f"used more than the memory limit of {limit_mb} MB")
 
+    def before_io_wait(self, timeout: float) -> None:
+        """Trio's last step before it sleeps: with no reply yet, our waits so far delayed none."""
+        if timeout and (own_waits := self._bot.host.own_waits) is not None:
+            transport, waited_ms = self._bot.transport, own_waits.since_last_ms()
+            if any(fd == transport.reply_fd for fd, _ in transport.poller.poll(0)):
+                self._earlier_lateness_ms += waited_ms
+
     def _read_clock(self) -> float:
         """Bring `wall_ms` up to date; gives how long we have waited for a core meanwhile."""
         bot, host = self._bot, self._bot.host
@@ -78,7 +88,8 @@ class WatchedTurn:
         self.wall_ms += step_ms
         lateness_ms = 0.0
         if host.own_waits is not None and self.wall_ms > INSTANT_MS:
-            lateness_ms = min(host.own_waits.since_last_ms(), step_ms)
+            lateness_ms = min(self._earlier_lateness_ms + host.own_waits.since_last_ms(), step_ms)
+            self._earlier_lateness_ms = 0.0
         if self._serve_pipes():
             self.clock.excuse(step_ms)
             return 0.0
@@ -115,20 +126,22 @@ class WatchedTurn:
         self.charged_ms = self.clock.charge_so_far_ms
         if has_exited:
             raise Hangup("exited")
-        if self.wall_ms > _LOOK_EVERY_MS:
+        if self.wall_ms >= self._next_memory_check_ms:
+            self._next_memory_check_ms = self.wall_ms + _MEMORY_CHECK_EVERY_MS
             self.check_memory()
         if is_late:
             raise Faulted("timeout", "no reply")
-        self._next_look_ms = self.wall_ms + (
-            _LOOK_EVERY_MS if self._has_read else _LOOK_FOR_FIRST_READ_MS
-        )
+        is_close = not self._has_read or (self.usage is not None and self.usage.asleep)
+        self._next_look_ms = self.wall_ms + (_LOOK_CLOSELY_MS if is_close else _LOOK_EVERY_MS)
         return None
 
     def _measure(self) -> None:
         if (probe := self._bot.probe) is None:
             return
-        self.usage = probe.usage(self.wall_ms)
-        if self.usage.asleep or self.wall_ms >= self._next_search_ms:
+        before, self.usage = self.usage, probe.usage(self.wall_ms)
+        # The search is costly, and a bot that has just gone to sleep may be waiting for a child.
+        has_dozed_off = self.usage.asleep and (before is None or before.blocks != self.usage.blocks)
+        if has_dozed_off or self.wall_ms >= self._next_search_ms:
             self._next_search_ms = self.wall_ms + _SEARCH_EVERY_MS
             if probe.find_children(self.wall_ms):
                 self.usage = probe.usage(self.wall_ms)
@@ -142,18 +155,17 @@ class WatchedTurn:
         if self.wall_ms < QUICK_WAIT_MS and not transport.unsent:
             transport.poller.poll(wait_ms)
             return
-        with trio.move_on_after(wait_ms / 1000):
-            async with trio.open_nursery() as nursery:
-
-                async def end_wait_at(wait: Callable[[int], Awaitable[None]], fd: int) -> None:
-                    await wait(fd)
-                    nursery.cancel_scope.cancel()
-
-                if stderr.is_open:
-                    nursery.start_soon(end_wait_at, trio.lowlevel.wait_readable, stderr.fd)
-                if transport.unsent:
-                    nursery.start_soon(end_wait_at, trio.lowlevel.wait_writable, transport.input_fd)
-                await end_wait_at(trio.lowlevel.wait_readable, transport.reply_fd)
+        waits = [(trio.lowlevel.wait_readable, transport.reply_fd)]
+        if stderr.is_open:
+            waits.append((trio.lowlevel.wait_readable, stderr.fd))
+        if transport.unsent:
+            waits.append((trio.lowlevel.wait_writable, transport.input_fd))
+        trio.lowlevel.add_instrument(self)
+        try:
+            with trio.move_on_after(wait_ms / 1000):
+                await _wait_any(waits)
+        finally:
+            trio.lowlevel.remove_instrument(self)
 
     async def _cause_of(self, hangup: Hangup) -> str:
         # Its descriptors close a moment before its exit status can be had.
@@ -162,3 +174,14 @@ class WatchedTurn:
             while not process.has_exited():
                 await trio.sleep(0.001)
         return process.describe_exit() if process.has_exited() else str(hangup)
+
+
+async def _wait_any(waits: Sequence[tuple[Callable[[int], Awaitable[None]], int]]) -> None:
+    async with trio.open_nursery() as nursery:
+
+        async def end_all_after(wait: Callable[[int], Awaitable[None]], fd: int) -> None:
+            await wait(fd)
+            nursery.cancel_scope.cancel()
+
+        for wait, fd in waits:
+            nursery.start_soon(end_all_after, wait, fd)
