@@ -91,10 +91,10 @@ class DistanceMap:
         best = np.arange(len(points)), distances.argmin(axis=1)
         return distances[best], ways[best]
 
-    def from_car(self, car: Car) -> tuple[float, complex]:
+    def from_car(self, car: Car) -> float:
         state = np.array([0]), np.array([complex(car.x, car.y)]), np.array([car.angle])
-        [distance], [way] = self.look_up(*state)
-        return float(distance), complex(way)
+        [distance], _ = self.look_up(*state)
+        return float(distance)
 
     def _settle(self, wanted: int, most: float) -> tuple[float, int]:
         while wanted not in self._settled:

@@ -1,15 +1,15 @@
 """Searches for the best plan at the start of every step, and follows it until the next search."""
 
-from cmath import phase, rect
 from collections.abc import Mapping
 
 import numpy as np
 
-from bots.coderacing.backing_out import BackingOut, forward_speed
+from bots.coderacing.backing_out import forward_speed
 from bots.coderacing.search import plans
 from bots.coderacing.search.evaluation import evaluate
 from bots.coderacing.search.navigator import Navigator
 from bots.coderacing.search.plans import STEP_TICKS, Plans
+from bots.coderacing.search.rescue import Rescue
 from bots.coderacing.search.simulation import Simulation
 from bots.coderacing.search.weapons import shot_worth, skid_speed
 from bots.coderacing.starter.client import Car, Game, Move, World
@@ -29,10 +29,8 @@ class SearchDriver:
         self._stopwatch = Stopwatch(bool(parameters["cpu_clock"]))
         self._used_ms = 0.0
         self._navigator: Navigator | None = None
-        self._backing_out = BackingOut()
+        self._rescue = Rescue(game)
         self._plan = plans.straight_on()
-        #: The way that the distance map says to go from where the car was last searched for.
-        self._way = 0j
         self.searches = 0
 
     def move(self, car: Car, world: World) -> Move:
@@ -45,6 +43,9 @@ class SearchDriver:
         return move
 
     def _race(self, car: Car, world: World) -> Move:
+        if self._parameters["back_out"] and (rescue := self._rescue.move(car, world)):
+            self._plan = plans.straight_on()
+            return rescue
         nitro = throw = oil = False
         if world.tick % STEP_TICKS == 0:
             self._plan = self._plan.one_step_later()
@@ -52,11 +53,6 @@ class SearchDriver:
                 navigator = self._navigator_for(world)
                 nitro = self._search(car, world, navigator)
                 throw, oil = self._should_throw(car, world, navigator), self._should_oil(car, world)
-        if self._parameters["back_out"]:
-            turn = phase(self._way * rect(1, -car.angle))
-            if backing := self._backing_out.move(car, turn):
-                self._plan = plans.straight_on()
-                return backing
         wheel, brake, power = (float(part[0, 0]) for part in self._plan)
         return Move(power, brake > 0, wheel, throw, nitro, oil)
 
@@ -75,7 +71,7 @@ class SearchDriver:
         candidates = self._candidates(car)
         nitro = np.zeros(candidates.size, bool)
         if self._parameters["use_nitro"] and car.nitro_charges and not car.nitro_cooldown:
-            # Half of the plans ask what nitro would gain. The kept one, the first, does not.
+            # Some of the plans ask what nitro would gain. The kept one, the first, does not.
             nitro[1:] = self._random.random(candidates.size - 1) < 0.4
             nitro &= candidates.power.min(axis=0) > 0
         distances = navigator.distances(car.waypoint)
@@ -84,9 +80,9 @@ class SearchDriver:
         )
         paths = simulation.run(candidates, nitro, distances.goals)
         values = evaluate(paths, car, world, distances, self._parameters)
+        values[nitro & (values < self._parameters["nitro_least_value"])] = -np.inf
         best = int((values - nitro * self._parameters["nitro_threshold"]).argmax())
         self._plan = candidates.pick([best])
-        _, self._way = distances.from_car(car)
         return bool(nitro[best])
 
     def _candidates(self, car: Car) -> Plans:
@@ -102,7 +98,8 @@ class SearchDriver:
     def _should_throw(self, car: Car, world: World, navigator: Navigator) -> bool:
         if not self._parameters["use_shots"] or not car.projectiles or car.throw_cooldown:
             return False
-        return shot_worth(car, world, navigator.walls) >= self._parameters["shot_threshold"]
+        threshold = self._parameters["shot_threshold"] / car.projectiles
+        return shot_worth(car, world, navigator.walls) >= threshold
 
     def _should_oil(self, car: Car, world: World) -> bool:
         if not self._parameters["use_oil"] or not car.oil_canisters or car.oil_cooldown:

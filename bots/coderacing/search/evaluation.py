@@ -1,5 +1,6 @@
 """What each simulated path is worth: its progress, with what it picks up and what it runs into."""
 
+from cmath import rect
 from collections.abc import Mapping
 
 import numpy as np
@@ -20,8 +21,12 @@ _CERTAINTY = np.linspace(1.0, 0.5, STEPS)
 #: Other cars and projectiles are taken to keep their velocity, for this many steps.
 _FORESEEN_STEPS = 10
 _FORESEEN_TICKS = np.arange(1, _FORESEEN_STEPS + 1)[:, None] * STEP_TICKS
+#: A wreck is feared once the knocks, taken as this many times harder, would cause one.
+_CAUTION = 1.3
+_WRECK_COST = 0.3
 _PICK_UP_DISTANCE = 95.0
-_CRASH_DISTANCE = 150.0
+_CRASH_ALONG = rules.CAR_LENGTH - 10
+_CRASH_ACROSS = rules.CAR_WIDTH - 10
 _FARTHEST_DRIVE = 4500.0
 
 
@@ -37,7 +42,7 @@ def evaluate(
 
 
 def _progress(paths: Paths, car: Car, distances: DistanceMap, speed_gain: float) -> Reals:
-    now, _ = distances.from_car(car)
+    now = distances.from_car(car)
     legs, angles = paths.leg[_CHECKPOINTS], paths.angle[_CHECKPOINTS]
     points = paths.position[_CHECKPOINTS]
     left, ways = distances.look_up(legs.ravel(), points.ravel(), angles.ravel(), now + _HOPELESS)
@@ -50,7 +55,8 @@ def _progress(paths: Paths, car: Car, distances: DistanceMap, speed_gain: float)
 def _wall_damage(paths: Paths, car: Car) -> Reals:
     """In units of a sound car's durability: the less there is left, the more a knock counts."""
     damage: Reals = _CERTAINTY @ paths.impact * rules.IMPACT_DAMAGE
-    return damage / (0.15 + 0.85 * car.durability)
+    wrecked = paths.impact.sum(axis=0) * (rules.IMPACT_DAMAGE * _CAUTION) > car.durability
+    return damage / (0.15 + 0.85 * car.durability) + wrecked * _WRECK_COST
 
 
 def _things_on_the_road(
@@ -86,11 +92,12 @@ def _traffic(paths: Paths, car: Car, world: World, weights: Mapping[str, float])
         if other.id != car.id and not other.finished:
             its_velocity = complex(other.vx, other.vy)
             offsets = complex(other.x, other.y) + its_velocity * _FORESEEN_TICKS - position
-            crashes = _within(offsets, _CRASH_DISTANCE)
-            if crashes.any():
-                total += weights["crash_cost"] * (crashes * abs(velocity - its_velocity)).max(
-                    axis=0
-                )
+            offsets *= rect(1, -other.angle)
+            overlaps = (abs(offsets.real) < _CRASH_ALONG) & (abs(offsets.imag) < _CRASH_ACROSS)
+            if overlaps.any():
+                closing_speed = (overlaps * abs(velocity - its_velocity)).max(axis=0)
+                total += weights["crash_cost"] * closing_speed
+                total += weights["overlap_cost"] * overlaps.sum(axis=0)
     for shot in world.projectiles:
         leaving = shot.thrower == car.id and abs(complex(shot.x - car.x, shot.y - car.y)) < 400
         if not leaving:
