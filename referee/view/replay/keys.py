@@ -52,9 +52,9 @@ _ACTIONS: dict[tuple[str, ...], Callable[[Player], None]] = {
     ("?",): Player.show_help,
 }
 _ACTION_OF = {key: action for keys, action in _ACTIONS.items() for key in keys}
-_ENTER, _BACKSPACE, _ESCAPE = "c-m", "c-h", "escape"
-#: The keys that are no character.
-NAMED_KEYS = (*(key for key in _ACTION_OF if len(key) > 1), _ENTER, _BACKSPACE, _ESCAPE)
+#: An Enter that was typed while the match loaded arrives as a line feed.
+_ENTER = ("c-m", "c-j")
+_BACKSPACE = "c-h"
 
 
 @dataclass
@@ -92,9 +92,9 @@ class Keyboard:
             self.prompt.typed += "".join(filter(str.isprintable, text))
 
     def _type(self, prompt: Prompt, key: str) -> None:
-        if key in (_ENTER, _ESCAPE):
+        if key in (*_ENTER, "escape"):
             self.prompt = None
-            if key == _ENTER and prompt.typed:
+            if key in _ENTER and prompt.typed:
                 prompt.accept(prompt.typed)
         elif key == _BACKSPACE:
             prompt.typed = prompt.typed[:-1]

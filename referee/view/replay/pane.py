@@ -51,8 +51,8 @@ def _all_rows(
 
 def _wrapped(line: Line, sought: re.Pattern[str] | None, width: int) -> Iterator[Row]:
     label, label_style = line.label
-    is_searched = sought is not None and line.kind == "stderr"
-    finds = [found.span() for found in sought.finditer(line.text)] if sought and is_searched else []
+    searched = line.text if line.kind == "stderr" else ""
+    finds = [found.span() for found in sought.finditer(searched)] if sought else []
     begin = 0
     for piece in chop_cells(line.text, max(width - cell_len(label), 2)) or [""]:
         end = begin + len(piece)

@@ -11,7 +11,8 @@ from referee.view.text import one_line, plain
 
 #: In turns a second.
 SPEEDS = (1, 2, 5, 10, 20, 30, 60)
-#: A match begins at the slowest speed but two that shows all of it in this time.
+#: Play begins at the least speed, from this one up, that shows the whole match in that time.
+_LEAST_USUAL_SPEED = 5
 _WHOLE_MATCH_S = 120
 
 
@@ -25,7 +26,8 @@ class Choice(NamedTuple):
 
 
 def usual_speed(turns: int) -> int:
-    return next((speed for speed in SPEEDS[2:] if turns <= speed * _WHOLE_MATCH_S), SPEEDS[-1])
+    needed = max(turns / _WHOLE_MATCH_S, _LEAST_USUAL_SPEED)
+    return next((speed for speed in SPEEDS if speed >= needed), SPEEDS[-1])
 
 
 class Player:
@@ -130,7 +132,7 @@ class Player:
         for distance in range(frames):
             position = (first + direction * distance) % frames
             if any(
-                text and self.sought.search(plain(text))
+                text and self.sought.search(plain(text).expandtabs())
                 for seat, text in self.timeline.stderr_at(position)
                 if self.seat is None or seat in (None, self.seat)
             ):

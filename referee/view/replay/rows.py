@@ -29,7 +29,7 @@ def width_of(row: Row) -> int:
 
 
 def clipped(row: Row, width: int) -> Row:
-    kept = []
+    kept: Row = []
     for text, style in row:
         if (cells := cell_len(text)) > width:
             return [*kept, (set_cell_size(text, max(width, 0)), style)]

@@ -6,8 +6,8 @@ import asyncio
 import os
 import signal
 import time
+from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 from prompt_toolkit import ANSI, Application
 from prompt_toolkit.application import run_in_terminal
@@ -17,10 +17,10 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout as Windows
 from prompt_toolkit.layout import UIContent, UIControl, Window
 
-from referee.view.replay.keys import NAMED_KEYS, Keyboard
+from referee.view.replay.keys import Keyboard
 from referee.view.replay.layout import Layout
 from referee.view.replay.player import Player
-from referee.view.replay.rows import style_of
+from referee.view.replay.rows import Row, style_of
 
 _TICK_S = 1 / 30
 #: A longer gap between two ticks was a stall, and is not caught up with.
@@ -43,8 +43,9 @@ class _Screen:
     def __init__(self, player: Player) -> None:
         self._player = player
         self._keyboard = Keyboard(player)
+        self._layout = Layout(self._keyboard)
         self._application: Application[bool] = Application(
-            Windows(Window(_Rows(Layout(self._keyboard)), always_hide_cursor=True)),
+            Windows(Window(_Rows(self._rows), always_hide_cursor=True)),
             key_bindings=self._bindings(),
             full_screen=True,
             include_default_pygments_style=False,
@@ -60,18 +61,27 @@ class _Screen:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
             loop.add_signal_handler(number, self._leave, False)
         loop.add_signal_handler(signal.SIGTSTP, self._suspend, os.getpid())
-        loop.set_exception_handler(self._fail)
+        loop.set_exception_handler(
+            lambda _, context: self._fail(context.get("exception") or RuntimeError(context))
+        )
         self._application.create_background_task(self._keep_time())
 
     def _bindings(self) -> KeyBindings:
         bindings = KeyBindings()
-        for key in (*NAMED_KEYS, Keys.Any):
-            bindings.add(key, eager=key == Keys.Escape)(self._press)
+        bindings.add(Keys.Any)(self._press)
         bindings.add(Keys.BracketedPaste)(lambda event: self._keyboard.paste(event.data))
         bindings.add(Keys.ControlC)(lambda _: self._leave(False))
         # As the terminal itself would, Ctrl-Z stops the whole process group.
         bindings.add(Keys.ControlZ)(lambda _: self._suspend(0))
         return bindings
+
+    def _rows(self, width: int, height: int) -> list[Row]:
+        try:
+            return self._layout.rows(width, height)
+        except Exception as error:
+            # The library turns line wrapping back on in a last drawing, which must succeed.
+            self._fail(error)
+            return []
 
     def _press(self, event: KeyPressEvent) -> None:
         key = event.key_sequence[0].key
@@ -101,22 +111,22 @@ class _Screen:
         if self._is_open():
             self._application.exit(result=was_quit)
 
-    def _fail(self, _: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    def _fail(self, error: BaseException) -> None:
         if self._is_open():
-            self._application.exit(exception=context.get("exception") or RuntimeError(context))
+            self._application.exit(exception=error)
 
     def _is_open(self) -> bool:
         return self._application.future is not None and not self._application.future.done()
 
 
 class _Rows(UIControl):
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, rows: Callable[[int, int], list[Row]]) -> None:
+        self._rows = rows
 
     def create_content(self, width: int, height: int) -> UIContent:
         lines: list[StyleAndTextTuples] = [
             [(_toolkit_style(style), text) for text, style in row]
-            for row in self._layout.rows(width, height)
+            for row in self._rows(width, height)
         ]
         return UIContent(lines.__getitem__, len(lines), show_cursor=False)
 
