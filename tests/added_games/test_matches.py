@@ -93,7 +93,8 @@ def test_a_jar_that_ignores_the_seed_is_noticed_and_the_named_setting_fixes_it(p
     deaf = "environment = { SEED_FLAG = 1 }\n"
     cause = play(sums_table("jar", deaf), *PAIR).cause
     assert "ignores the seed: it was given 41 and played 777" in cause
-    assert (setting := 'seed_arguments = "-seed {seed}"') in cause
+    setting = 'seed_arguments = "-seed {seed}"'
+    assert setting in cause
     record = play(sums_table("jar", deaf + setting), shell_bot("echo $seed"), always(1))
     assert record.seats[0].score == 3 * 41
     record = play(sums_table("jar", deaf + 'seed_arguments = ""'), shell_bot("echo $seed"), PAIR[0])

@@ -27,9 +27,8 @@ class Link:
 
     def __init__(self, address: str, warn: Callable[[str], None]) -> None:
         self.address = address
-        # What matters of Dask's troubles is told in a sentence of ours.
-        for name in ("distributed", "tornado", "asyncio"):
-            logging.getLogger(name).setLevel(logging.CRITICAL)
+        # Dask logs tracebacks from many loggers. What matters is told in a sentence of ours.
+        logging.disable(logging.ERROR)
         if not address.strip():
             raise UsageError("--cluster takes a scheduler's address, such as 127.0.0.1:8786")
         with warnings.catch_warnings(record=True) as cautions:

@@ -49,9 +49,7 @@ def misfit(theirs: Survey, ours: Survey, needs_fair_clock: bool) -> str | None:
     if theirs["loaded_code"] != theirs["code"]:
         return "its arena has changed while its Dask worker ran; start that again"
     if theirs["engine_code"] != ours["engine_code"]:
-        return (
-            f"it has {'another' if theirs['engine_code'] else 'no'} version of the game's package"
-        )
+        return "the package of the game's engine is missing or differs there"
     if needs_fair_clock and not theirs["has_fair_clock"]:
         return "it cannot keep the fair clock; with --clock wall it could play"
     return None

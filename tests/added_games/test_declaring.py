@@ -1,0 +1,113 @@
+"""`[games.NAME]`, and the recipe in the docs."""
+
+import re
+import sys
+import textwrap
+import tomllib
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+
+from referee.commands.preparing import Workbench
+from referee.config.schema import GameTable
+from referee.errors import UsageError
+from tests.added_games.tables import table
+
+PAGE = Path(__file__).resolve().parents[2] / "docs" / "adding-games.md"
+
+
+def recipe():
+    return PAGE.read_text().split("\n### ")[0]
+
+
+def recipes_files():
+    blocks = re.findall(r"`([\w.]+)`:\n\n +```\w+\n(.*?) +```", recipe(), re.DOTALL)
+    return {name: textwrap.dedent(text) for name, text in blocks}
+
+
+def game_of(arena, settings):
+    arena.write("arena.toml", settings)
+    with chdir(arena.folder):
+        return Workbench(None).game()
+
+
+def test_the_recipe_works_as_written(arena):
+    for name, text in recipes_files().items():
+        arena.write(name, text)
+    _, run, replay = (arena(line) for line in re.findall(r"\$ arena (.*)", recipe()))
+    assert re.search(r"clever.py +10-0-0", run.stdout)
+    assert "||||" in replay.stdout
+
+
+def test_the_recipes_entry_point_works(arena, tmp_path):
+    files = recipes_files()
+    site = tmp_path / "site"
+    (installed := site / "arena_sticks-1.0.dist-info").mkdir(parents=True)
+    ((group, points),) = tomllib.loads(files["pyproject.toml"])["project"]["entry-points"].items()
+    lines = [f"[{group}]", *(f"{name} = {target}" for name, target in points.items())]
+    (installed / "entry_points.txt").write_text("\n".join(lines))
+    (installed / "METADATA").write_text("Name: arena-sticks\nVersion: 1.0\n")
+    (site / "sticks.py").write_text(files["sticks.py"])
+    arena.environment["PYTHONPATH"] = str(site)
+    arena.write("arena.toml", files["arena.toml"].replace("sticks.py", "sticks"))
+    bots = [arena.write(name, files[name]) for name in ("clever.py", "timid.py")]
+    assert arena.json("run -g sticks -n 2 -j 1", *bots)["bots"][0]["wins"] == 2
+
+
+def test_the_reference_has_every_key():
+    reference = PAGE.read_text().split("## `[games.NAME]`")[1]
+    first_cells = "".join(re.findall(r"^\| (`.*?) \|", reference, re.MULTILINE))
+    assert set(re.findall(r"`(\w+)`", first_cells)) == set(GameTable.model_fields)
+
+
+def test_two_versions_of_an_engine_each_get_their_own_modules(arena, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr("referee.config.rules._engine_folders", [])
+    engine = recipes_files()["sticks.py"].replace('"Sticks"', "TITLE")
+    arena.write("sticks.py", f"from sticks_names import TITLE\n{engine}")
+    titles = []
+    for title in ("first", "second"):
+        arena.write("sticks_names.py", f"TITLE = {title!r}")
+        titles.append(game_of(arena, table("engine", "sticks.py")).rules.title)
+    assert titles == ["first", "second"]
+
+
+def test_an_included_file_is_part_of_the_games_version(arena):
+    hashes = set()
+    arena.write("play_game.py", "")
+    for content in ("one", "two"):
+        arena.write("referee.jar", content)
+        command = f"'{sys.executable}' play_game.py {{PLAYERS}}"
+        hashes.add(game_of(arena, table("script", command, "include = '*.jar'")).entry.program.hash)
+    assert len(hashes) == 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        (table("engine", "gone.py"), "gone.py: No such file"),
+        (table("engine", "empty.py"), "must define GAME"),
+        (table("engine", "exits.py"), "cannot be loaded: SystemExit(3) in exits.py, line 1"),
+        (table("engine", "nowhere"), "no .py file, nor an entry point"),
+        (table("engine", "empty.py", "seats = 3"), "seats does not apply"),
+        (table("script", "true {PLAYERS}", "turn_ms = 5"), "turn_ms does not apply"),
+        (table("script", "true {PLAYERS}", "folder = 'gone'"), "there is no folder"),
+        (table("script", "true {P1} {P2}", "seats = [2, 3]"), "no bot for seat 2"),
+        (table("script", "true {PLAYERS} 2>/dev/null"), "no shell reads the command"),
+        (table("brutaltester", "true referee.jar -s"), "web server"),
+        (table("brutaltester", "true -p1 bot"), "leave -p1 out"),
+        (table("brutaltester", "true", "seed_arguments = '-seed'"), "must hold {seed}"),
+        (table("brutaltester", "no-such-referee"), "not installed"),
+        (table("brutaltester_old", "true", "seats = 1"), "solo game"),
+    ],
+    ids=lambda value: value[-25:],
+)
+def test_a_wrong_table_is_named_with_its_line(arena, monkeypatch, settings, cause):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr("referee.config.rules._engine_folders", [])
+    arena.write("empty.py", "")
+    arena.write("exits.py", "raise SystemExit(3)")
+    with pytest.raises(UsageError) as refusal:
+        game_of(arena, settings)
+    assert "arena.toml, line 2: games.sums: " in str(refusal.value) and cause in str(refusal.value)
