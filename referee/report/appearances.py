@@ -150,7 +150,8 @@ class Viewpoint:
             "setup": match.setup,
             "option": self._options_text or None,
             "host": record.host,
-            "turns": record.turns,
+            # An outside referee may not tell.
+            "turns": record.turns or None,
             "fault": own.fault.kind if own.fault else "none",
             **self._options,
             **{f"parameter.{name}": metric_value(text) for name, text in tuned.items()},

@@ -97,4 +97,4 @@ class Grouping:
 
 
 def _short(number: float) -> str:
-    return str(number) if isinstance(number, int) else f"{number:.6g}"
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e16 else f"{number:.5g}"

@@ -40,7 +40,8 @@ class Losses:
         else:
             yield "heaviest", deficit
             yield "narrowest", -deficit
-            yield "quickest", -turns
+            if turns:
+                yield "quickest", -turns
             if (seen.outcome.difference or 0) < 0:
                 yield "another candidate did better", deficit
             if _lost_from_every_seat(seen, block):

@@ -75,7 +75,9 @@ def test_each_way_to_lose_has_its_example(stored):
         10: ["lost from every seat"],
         11: ["crash"],
     }
-    assert f"Heaviest (1 to old's 10, 50 turns): arena replay 3 --db {stored.path}" in stored.text()
+    assert (
+        f"Heaviest (1 to 10 for old, 50 turns): arena replay 3 --db {stored.path}" in stored.text()
+    )
 
 
 def test_solo_rows_give_scores_and_paired_differences(stored):

@@ -109,7 +109,8 @@ def test_a_tunings_variants_can_be_grouped_by_parameter(stored):
     assert len(stored.rows("depth")) > 1
 
 
-def test_an_outside_referee_may_tell_no_times(stored):
-    stored.play(noisy, lambda block: {"timed": False})
+def test_an_outside_referee_may_tell_no_times_and_no_turns(stored):
+    stored.play(noisy, lambda block: {"timed": False, "turns": 0})
     assert stored.json()["headroom"] is None
+    assert list(stored.rows("turns")) == [None]
     assert "No turn times were recorded." in stored.text()

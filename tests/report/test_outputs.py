@@ -131,7 +131,7 @@ def test_in_a_browser_the_page_has_its_plots_and_names_stay_text(odd, tmp_path):
     assert not re.search(r"url\((?!#)|@import", file.read_text(encoding="utf-8"))
     for name in NAMES:
         assert name in page.texts
-        assert page.plotted.count(name) == 3
+        assert sum(text.startswith(name) for text in page.plotted) == 2
     assert "<script>alert(1)</script>" in page.texts
 
 
@@ -141,7 +141,7 @@ def test_in_a_browser_the_page_has_its_plots_and_names_stay_text(odd, tmp_path):
     [({"blocks": 1}, 4), ({"blocks": 1, "seats": 1, "names": ["new"]}, 2), ({"stop_after": 1}, 0)],
 )
 def test_a_page_of_next_to_nothing(stored, tmp_path, run, plots):
-    stored.play(lambda *_: {"score": 0, "micros": [0]}, **run)
+    stored.play(lambda *_: {"score": 0, "micros": [0, 0]}, **run)
     stored.text("--html", tmp_path / "page.html")
     text = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert text.count("<svg") == plots

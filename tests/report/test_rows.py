@@ -20,7 +20,7 @@ def wins_on_even_blocks(block, bot, seat):
 
 def map_of(block):
     facts = {"map": "open" if block % 2 else "maze", "small": block < 4}
-    return {"turns": block, "facts": facts | ({"rare": 1} if block == 7 else {})}
+    return {"turns": 10 + block, "facts": facts | ({"rare": 1} if block == 7 else {})}
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_a_rows_interval_counts_blocks_and_not_matches(run):
         ("small", {False: 16, True: 4}),
         ("rare", {1: 1, None: 19}),
         ("depth[2]", {0: 7, 1: 7, 2: 6}),
-        ("turns", {"0 to 3": 4, "4 to 7": 4, "8 to 11": 4, "12 to 15": 4, "16 to 19": 4}),
+        ("turns", {"10 to 13": 4, "14 to 17": 4, "18 to 21": 4, "22 to 25": 4, "26 to 29": 4}),
         ("seat.turns", {1: 20}),
     ],
 )
@@ -59,8 +59,8 @@ def test_rows(run, key, blocks):
     [
         (["Map=MAZE"], 20),
         (["map!=maze", "seat=1"], 10),
-        (["turns<5"], 10),
-        (["turns <= 5"], 12),
+        (["turns<15"], 10),
+        (["turns <= 15"], 12),
         (["depth>17"], 4),
         (["depth>=17.0", "opponent==old"], 6),
         (["small=true"], 8),

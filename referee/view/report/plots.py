@@ -44,8 +44,8 @@ def plots_of(report: Report) -> dict[str, str]:
         plots["history"] = _svg(_history, report, 3.0)
     if bots := len(report.ratings):
         plots["ratings"] = _svg(_ratings, report, 0.9 + 0.25 * bots)
-        plots["matrix"] = _svg(_matrix, report, min(1.4 + 0.4 * bots, 9))
-    if report.headroom:
+        plots["matrix"] = _svg(_matrix, report, min(0.5 + 0.4 * bots, 8))
+    if report.headroom and len(report.headroom.by_turn) > 1:
         plots["times"] = _svg(_times, report, 3.0)
     return plots
 
@@ -113,26 +113,24 @@ def _matrix(axes: Axes, report: Report) -> None:
     places = range(size)
     # The scale's darkest ends are left unused, so that black figures can be read on every cell.
     axes.pcolormesh(places, places, rates, cmap="RdBu", vmin=-0.4, vmax=1.4, shading="nearest")
-    names = [_name(name) for name in place_of]
-    axes.set_yticks(places, names)
-    axes.set_xticks(places, names, rotation=0 if size <= 4 else 90)
-    axes.tick_params(length=0, labelsize=min(9, 450 / size))
+    axes.set_yticks(places, [f"{_name(name)} ({place + 1})" for name, place in place_of.items()])
+    axes.set_xticks(places, [f"{place + 1}" for place in places])
+    axes.xaxis.tick_top()
+    axes.tick_params(length=0, labelsize=min(9, 300 / size))
     axes.spines[:].set_visible(False)
     axes.invert_yaxis()
 
 
 def _times(axes: Axes, report: Report) -> None:
     assert report.headroom is not None
-    by_turn = report.headroom.by_turn
+    # The first turn's limit is often twenty times the others', and would flatten them.
+    by_turn = report.headroom.by_turn[1:]
     places = range(len(by_turn))
     for name, colour, mark in (("max", _RED, "^"), ("p99", _ORANGE, "s"), ("median", _BLUE, "o")):
         times = [getattr(turns.turn_ms, name) for turns in by_turn]
         axes.plot(places, times, color=colour, marker=mark, markersize=4, label=name)
-    # A first turn may take a second, and a later one next to nothing.
-    axes.set_yscale("symlog", linthresh=0.01)
-    axes.yaxis.set_major_formatter("{x:g}")
-    low, high = axes.get_ylim()
-    axes.set_ylim(max(low, 0) / 3, 3 * high)
+    axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
+    axes.grid(axis="y", color="#eeeeee")
     axes.set_xticks(places, map(turn_span, by_turn), rotation=0 if len(by_turn) <= 10 else 30)
     axes.set(xlabel="turn", ylabel="ms")
     axes.legend(ncols=3, loc="lower right", bbox_to_anchor=(1, 1))

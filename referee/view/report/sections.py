@@ -51,11 +51,14 @@ class Sections:
         self._database = database
         self._is_brief = is_brief
 
+    def standings(self) -> Iterator[Part]:
+        summary = self._report.summary
+        if summary.kind == "ladder" and summary.blocks:
+            *pools, _matrix = ladder_tables(summary)
+            yield from pools
+
     def result(self) -> Iterator[Part]:
         report, summary = self._report, self._report.summary
-        if summary.kind == "ladder" and summary.blocks:
-            *standings, _matrix = ladder_tables(summary)
-            yield from standings
         if summary.kind == "tune":
             yield "Tuned: " + ", ".join(f"{each.name}={each.value:g}" for each in summary.tuned)
         else:
@@ -128,8 +131,9 @@ class Sections:
         where = f" where {' and '.join(report.where)}" if report.where else ""
         if not overall.blocks:
             return f"{report.bot} has no match in this run{where}."
+        scope = f"In run {report.run}, " if report.summary.league else ""
         return (
-            f"{report.bot} has a {MEASURE_NAMES[report.measure]} of "
+            f"{scope}{report.bot} has a {MEASURE_NAMES[report.measure]} of "
             f"{result_text(overall.judged_by(report.measure), report.measure)} in "
             f"{counted(overall.matches, 'match')} of {counted(overall.blocks, 'block')}{where}."
         )
@@ -162,6 +166,7 @@ def _kinds(faults: Mapping[Fault, int]) -> str:
 
 
 def _loss_words(loss: Loss) -> str:
-    rival = "" if loss.rival_score is None else f" to {loss.rival}'s {figure(loss.rival_score)}"
+    rival = "" if loss.rival_score is None else f" to {figure(loss.rival_score)} for {loss.rival}"
     reasons = ", ".join(loss.reasons).capitalize()
-    return f"{reasons} ({figure(loss.score)}{rival}, {counted(loss.turns, 'turn')})"
+    turns = f", {counted(loss.turns, 'turn')}" if loss.turns else ""
+    return f"{reasons} ({figure(loss.score)}{rival}{turns})"

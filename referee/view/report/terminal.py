@@ -16,6 +16,7 @@ from referee.view.report.sections import Hint, Part, Sections
 from referee.view.summary import heading
 from referee.view.text import one_line
 
+_MOST_BOTS_LISTED = 12
 _MOST_KEYS_LISTED = 60
 
 
@@ -24,7 +25,9 @@ def show_report(
 ) -> None:
     """Who has asked for rows gets them all, and none of the other sections."""
     sections = Sections(report, database, is_brief=not only_rows)
-    _show(console, heading(report.summary), sections.result())
+    is_small = len(report.summary.bots) <= _MOST_BOTS_LISTED
+    standings = sections.standings() if is_small and not only_rows else ()
+    _show(console, heading(report.summary), (*standings, *sections.result()))
     if not report.overall.blocks:
         return
     _show(console, f"Results of {report.bot}", sections.breakdowns(), apart=True)
