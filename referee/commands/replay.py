@@ -13,6 +13,7 @@ import click
 
 from referee.commands.flags import NUMBER, database_flag, json_flag
 from referee.errors import UsageError
+from referee.view.report.destination import check_destination, write_whole
 from referee.view.text import one_line, print_json, tell
 
 if TYPE_CHECKING:
@@ -58,7 +59,9 @@ def replay(
     from referee.view.replay.player import Choice, Player
     from referee.view.replay.printed import frame_as_json, print_frame
 
-    timeline = _load(match, db, seat, html)
+    if html:
+        check_destination(html)
+    timeline = _load(match, db, seat)
     is_full_screen = turn is None and not as_json and _has_terminal()
     if turn is None:
         turn = "first" if is_full_screen or html else "end"
@@ -75,7 +78,7 @@ def replay(
         print_frame(timeline, choice)
 
 
-def _load(number: int, db: Path | None, seat: int | None, html: Path | None) -> Timeline:
+def _load(number: int, db: Path | None, seat: int | None) -> Timeline:
     """Refuses what it can before the long work, and holds no database while the viewer looks."""
     from referee.commands.reading import open_archive
     from referee.store.matches import get_match
@@ -87,10 +90,6 @@ def _load(number: int, db: Path | None, seat: int | None, html: Path | None) -> 
         playback = archive.playback(match)
     if seat is not None and seat >= len(bots):
         raise UsageError(f"no seat {seat}: match {number} has seats 0 to {len(bots) - 1}")
-    if html:
-        from referee.view.templating import check_page_path
-
-        check_page_path(html, archive.database.path)
     game, scale = conditions.game.name, conditions.limits.time_scale
     billing = Billing(number, match.run, game, match.seed, match.setup, bots, scale)
     with _progress_bar("Loading", playback.exchange_count > _LONG_MATCH) as on_progress:
@@ -118,10 +117,9 @@ def _view_named(views: Sequence[str], wanted: str | None) -> int:
 
 def _write_page(timeline: Timeline, choice: Choice, path: Path, as_json: bool) -> None:
     from referee.view.replay.page import make_page
-    from referee.view.templating import write_page
 
     with _progress_bar("Drawing", timeline.end > _LONG_MATCH // 4) as on_progress:
-        write_page(path, make_page(timeline, choice, on_progress))
+        write_whole(path, make_page(timeline, choice, on_progress))
     if as_json:
         print_json({"match": timeline.billing.match, "html": str(path)})
     else:

@@ -1,12 +1,10 @@
 import json
-import os
 import shutil
 
 import pytest
 
 from referee.commands.replay import replay
 from referee.errors import ArenaError, UsageError
-from referee.view import templating
 
 
 @pytest.fixture
@@ -66,7 +64,7 @@ def test_json(show):
         ([1, "--seat", 2], "match 1 has seats 0 to 1"),
         ([1, "--view", "fog"], r"no view 'fog': this match has 1 \(sums\), 2"),
         ([1, "--view", "share"], "several views fit"),
-        ([1, "--html", "."], "is a folder"),
+        ([1, "--html", "."], "an ordinary file"),
         ([1, "--html", "absent/page.html"], "there is no folder"),
     ],
 )
@@ -89,19 +87,3 @@ def test_a_page_never_replaces_a_database(show, stored, tmp_path):
         with pytest.raises(UsageError, match="belongs to a database"):
             show(1, "--html", page, db=own)
     assert own.read_bytes() == other.read_bytes() == before
-
-
-def test_a_failed_write_leaves_the_old_page_and_nothing_else(tmp_path):
-    page = tmp_path / "page.html"
-    page.write_text("old")
-    with pytest.raises(UnicodeEncodeError):
-        templating.write_page(page, "new \ud800")
-    assert (page.read_text(), os.listdir(tmp_path)) == ("old", ["page.html"])
-
-
-def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
-    os.mkfifo(pipe := tmp_path / "pipe")
-    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:
-        templating.write_page(pipe, "page")
-        assert reader.read() == "page"
-    assert pipe.is_fifo()

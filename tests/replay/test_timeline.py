@@ -14,6 +14,7 @@ from referee.view.replay.keys import Keyboard
 from referee.view.replay.layout import Layout
 from referee.view.replay.page import make_page
 from referee.view.replay.player import Choice, Player
+from referee.view.replay.printed import print_frame
 
 
 def texts(timeline, position):
@@ -85,6 +86,16 @@ def test_a_match_that_the_engine_no_longer_agrees_with_is_refused(played, countd
     record = played(countdown).record._replace(input_digest=1)
     with pytest.raises(ArenaError, match="no longer agrees"):
         timeline_of(countdown, record, Start(2, 3))
+
+
+def test_a_terminal_gets_the_start_of_an_input_unless_a_seat_is_named(played, capsys, monkeypatch):
+    timeline = played(load_game("wondev-woman"))
+    lines = timeline.frame(0).exchanges[0].input.count("\n")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    print_frame(timeline, Choice())
+    assert f"{lines - 2} more lines, which --seat 0 shows" in capsys.readouterr().out
+    print_frame(timeline, Choice(seat=0))
+    assert capsys.readouterr().out.count("input │") == lines
 
 
 def outside_record(play, stderr):

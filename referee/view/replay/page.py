@@ -8,6 +8,7 @@ import json
 import math
 from typing import Any
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from rich.color import Color
 from rich.style import Style
 from rich.terminal_theme import TerminalTheme
@@ -19,12 +20,18 @@ from referee.view.replay.keys import KEY_HELP
 from referee.view.replay.player import SPEEDS, Choice, usual_speed
 from referee.view.replay.rows import Row, style_of, width_of
 from referee.view.replay.timeline import Frame, OnProgress, Timeline
-from referee.view.templating import render_page
 from referee.view.text import one_line
 
 #: Over all views. A match with more has its pictures and inputs for every few turns only.
 MOST_PICTURES = 4000
 _PICTURE_SIZE = 96, 26
+_TEMPLATES = Environment(
+    loader=PackageLoader("referee.view.replay", ""),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
 
 _COLOURS = [
     (40, 44, 52),
@@ -56,9 +63,7 @@ def make_page(timeline: Timeline, choice: Choice, on_progress: OnProgress = lamb
     }
     billing = timeline.billing
     seats = [(one_line(bot), packer.style(seat_style(at))) for at, bot in enumerate(billing.bots)]
-    return render_page(
-        "referee.view.replay",
-        "page.html",
+    return _TEMPLATES.get_template("page.html").render(
         title=title(billing),
         seats=seats,
         views=[one_line(view) for view in timeline.views],
