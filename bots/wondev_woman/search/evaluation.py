@@ -10,7 +10,7 @@ _CORNER = cell_at(0, 0)
 #: The 3 × 3 cells around the corner in every lane; any cell's are shifted onto them.
 _WINDOW = sum((AROUND[_CORNER] | 1 << _CORNER) << lane * LANE for lane in range(TOP_HEIGHT))
 #: A larger table would take over a millisecond each time it had to grow.
-_MOST_SPOTS = 40_000
+_MOST_SPOTS = 20_000
 
 
 def neighbour_kind(standing: int, height: int) -> str:

@@ -149,6 +149,14 @@ def test_it_shuts_an_enemy_in():
     assert turn_of(engine).actions == []
 
 
+def test_a_lone_unit_takes_the_first_point_at_any_cost_in_territory():
+    setup = "32000\n..000\n00000\n00000\n00000\n1 0\n3 2"
+    engine = GAME.start(0, options={"league": 1}, setup=setup)
+    unhurried = player.Player(PARAMETERS | {"race_point": 4.0, "race_level": 4.0})
+    assert not unhurried.reply(turn_of(engine)).startswith("MOVE&BUILD 0 W ")
+    assert player.Player(PARAMETERS).reply(turn_of(engine)).startswith("MOVE&BUILD 0 W ")
+
+
 @settings(max_examples=25)
 @given(SEEDS, st.integers(0, 1), st.integers(0, 100))
 def test_the_tracker_never_loses_the_true_places(seed, seat, enemy_resigns_at):
