@@ -1,11 +1,15 @@
 """What the benchmarks share: building their bots, running `arena`, and telling the results."""
 
 import os
+import resource
+import shlex
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 BOTS = Path(__file__).with_name("bots")
 ARENA = [sys.executable, "-P", "-m", "referee"]
@@ -23,6 +27,28 @@ def build_c(name, folder):
     binary = folder / name
     subprocess.run(["gcc", "-O2", "-pthread", BOTS / f"{name}.c", "-o", binary], check=True)
     return binary
+
+
+class Cost(NamedTuple):
+    wall_s: float
+    #: Of the whole process tree.
+    cpu_s: float
+
+
+def cost_of(command, folder):
+    def now():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.perf_counter(), usage.ru_utime + usage.ru_stime
+
+    before = now()
+    done = subprocess.run(command, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{shlex.join(map(str, command))} failed:\n{done.stderr}")
+    return Cost(*(after - earlier for after, earlier in zip(now(), before, strict=True)))
+
+
+def arena(line, *more):
+    return [*ARENA, *shlex.split(line), *map(str, more)]
 
 
 class Targets:

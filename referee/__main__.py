@@ -1,3 +1,3 @@
 from referee.cli import main
 
-main()
+main("arena")

@@ -10,9 +10,8 @@ from importlib import import_module
 
 import click
 
-from referee.errors import ArenaError
+from referee.errors import INTERRUPTED, ArenaError
 
-INTERRUPTED = 130
 COMMANDS = {
     "init": "Start a project, with arena.toml and a starter bot.",
     "check": "Say what is wrong with a bot's side of the protocol.",
@@ -73,7 +72,7 @@ def arena() -> None:
     """
 
 
-def main() -> None:
+def main(name: str | None = None) -> None:
     if sys.platform == "win32":
         sys.exit("arena does not run on plain Windows; install it inside WSL2 (wsl --install).")
     # Our matrices are small, and the site gives a bot one core: BLAS threads would only spin.
@@ -83,7 +82,7 @@ def main() -> None:
         if signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
     try:
-        status = arena.main(standalone_mode=False)
+        status = arena.main(prog_name=name, standalone_mode=False)
         sys.stdout.flush()
     except click.ClickException as error:
         error.show()

@@ -1,5 +1,8 @@
 """The failures that are told in a sentence, without a traceback."""
 
+#: The exit status of a command that a signal has stopped.
+INTERRUPTED = 130
+
 
 class ArenaError(Exception):
     """The work could not be done. It is never counted against a bot."""

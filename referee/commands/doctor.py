@@ -14,12 +14,11 @@ import trio
 
 import engines
 from referee.commands.flags import database_flag, json_flag
-from referee.config.machine import find_cores
+from referee.config.machine import find_cores, offers_figures
 from referee.config.plan import Limits
 from referee.config.project import load_project
 from referee.view.text import counted, plain, print_json
 from referee.worker.noise import THINK_MS, TURNS, measure_noise
-from referee.worker.procfs import offers_figures
 
 
 @click.command()

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from engines.options import suggest
 from referee.commands.flags import BOT_HELP, complete_bot, play_flags
 from referee.commands.playing import finish, play_new, show
 from referee.commands.preparing import Workbench
@@ -20,7 +21,12 @@ from referee.config.plan import Conditions, Limits, Plan
 from referee.errors import UsageError
 from referee.programs.program import Bot
 from referee.summary.kinds import blocks_for
+from referee.summary.shapes import RunSummary
 from referee.view.text import tell
+
+if TYPE_CHECKING:
+    from referee.store.database import Database
+    from referee.store.leagues import League
 
 BLOCKS_PER_PAIR = 20
 
@@ -57,9 +63,10 @@ def ladder(
         if forever and bench.given.matches:
             raise UsageError("give either --forever or -n")
         if name is not None:
-            plan, found, playing = _enter_league(bench, name, bots, retire, only_show)
+            plan, league = _enter_league(bench, name, bots, retire, only_show)
+            found, playing = league.bots, [league.bots[bot] for bot in league.active]
             if only_show or _is_being_played(bench, name) or (len(playing) < 2 and retire):
-                _show_league(bench, plan, found, as_json)
+                show(bench, league_summary(bench.database, league), as_json)
                 return
         elif retire or only_show:
             raise UsageError("--retire and --show need the league's --name")
@@ -99,9 +106,7 @@ def _blocks(bench: Workbench, plan: Plan, bots: Sequence[Bot]) -> int:
 
 def _enter_league(
     bench: Workbench, name: str, given: Sequence[str], retire: Sequence[str], only_show: bool
-) -> tuple[Plan, list[Bot], list[Bot]]:
-    """Gives a plan, all the league's members, and the active ones."""
-    from engines.options import suggest
+) -> tuple[Plan, League]:
     from referee.store.leagues import change_league, get_league, league_names
 
     database = bench.require_database() if only_show and not given else bench.database
@@ -118,7 +123,7 @@ def _enter_league(
         change_league(database, name, plan.conditions, joining, retire)
         league = get_league(database, name)
     assert league is not None
-    return replace(plan, league=name), league.bots, [league.bots[bot] for bot in league.active]
+    return replace(plan, league=name), league
 
 
 def _seed_within(bench: Workbench, name: str, kept: Conditions) -> int:
@@ -153,12 +158,13 @@ def _is_being_played(bench: Workbench, name: str) -> bool:
     return is_playing
 
 
-def _show_league(bench: Workbench, plan: Plan, bots: Sequence[Bot], as_json: bool) -> None:
+def league_summary(database: Database, league: League) -> RunSummary:
+    """Its table, with nothing played."""
     from referee.coordinator.league import league_results
     from referee.schedule.ladder import Ladder
     from referee.summary.ladder import LadderBoard
 
-    assert plan.league is not None
-    board = LadderBoard(Ladder(plan, bots))
-    board.set_league(league_results(bench.database, plan.league))
-    show(bench, board.summary(None, "finished", lambda *_: None), as_json)
+    plan = Plan("ladder", league.conditions, 0, None, league=league.name)
+    board = LadderBoard(Ladder(plan, league.bots))
+    board.set_league(league_results(database, league.name))
+    return board.summary(None, "finished", lambda *_: None)

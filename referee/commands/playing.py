@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from referee.cli import INTERRUPTED
 from referee.commands.preparing import Workbench
 from referee.config.machine import find_cores
 from referee.config.plan import Plan
 from referee.coordinator.jobs import JobMaker
 from referee.coordinator.ledger import Ledger
 from referee.coordinator.worker_process import started_workers
-from referee.errors import ArenaError
+from referee.errors import INTERRUPTED, ArenaError
 from referee.programs.program import Bot
 from referee.summary.board import Scoreboard
 from referee.summary.kinds import scoreboard_for

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from referee.config.games import ReadyGame, ready_stored_game
 from referee.config.project import database_path
-from referee.coordinator.jobs import start_of
+from referee.errors import ArenaError
 from referee.programs.install import Installer
 from referee.record.playback import Playback
+from referee.record.transcript import transcript_of
 from referee.store.database import Database
-from referee.store.matches import StoredMatch
-from referee.store.runs import StoredRun, get_run
+from referee.store.matches import StoredMatch, matches_of_run
+from referee.store.runs import StoredRun, get_run, list_runs
 from referee.view.text import tell
 
 
@@ -39,7 +41,29 @@ class Archive:
 
     def playback(self, match: StoredMatch) -> Playback:
         run = self.run(match.run)
-        return Playback(self.game(run).rules, start_of(run.plan, match.block), match.record)
+        return Playback(self.game(run).rules, run.plan.start_of(match.block), match.record)
+
+    def matches(self, run: int | None) -> Iterator[StoredMatch]:
+        """Of one run or of all, in the order of their blocks, with their stderr."""
+        every_run = (listed.run for listed in list_runs(self.database))
+        for number in every_run if run is None else [self.run(run).id]:
+            for _, matches in matches_of_run(self.database, number, with_stderr=True):
+                yield from matches
+
+    def transcript(self, match: StoredMatch) -> dict[str, Any]:
+        run = self.run(match.run)
+        try:
+            played = transcript_of(self.playback(match))
+        except ArenaError as error:
+            raise ArenaError(f"match {match.id}: {error}") from None
+        return {
+            "id": match.id,
+            "game": run.plan.conditions.game.name,
+            "run": match.run,
+            "bots": self.names(match),
+            "bot_versions": [run.bots[bot].version for bot in match.seating],
+            **played,
+        }
 
 
 @contextmanager

@@ -13,7 +13,7 @@ import click
 
 from referee.commands.flags import NUMBER, database_flag, json_flag
 from referee.errors import UsageError
-from referee.view.report.destination import check_destination, write_whole
+from referee.view.destination import check_destination, write_whole
 from referee.view.text import one_line, print_json, tell
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from referee.report.filters import read_filter
 from referee.report.shapes import Report
 from referee.store.runs import get_run
 from referee.view.console import make_console
-from referee.view.report.destination import check_destination, write_whole
+from referee.view.destination import check_destination, write_whole
 from referee.view.report.spreadsheet import write_csv
 from referee.view.report.terminal import show_report
 from referee.view.text import print_json, tell, warn

@@ -15,12 +15,12 @@ from referee.commands.preparing import Workbench
 from referee.commands.tune import confirm_and_finish, finish_confirmation
 from referee.config.conditions import Flags
 from referee.config.games import ready_stored_game
+from referee.config.machine import offers_figures
 from referee.errors import UsageError
 from referee.programs.program import Program
 from referee.store.database import Database
 from referee.store.runs import confirmation_of, get_run, list_runs
 from referee.view.text import tell, warn
-from referee.worker.procfs import offers_figures
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""How many cores this process may really use, and so how many matches it plays at a time."""
+"""What this machine offers: figures for the fair clock, and cores that we may really use."""
 
 from __future__ import annotations
 
@@ -7,6 +7,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+#: A setting, so that the path taken on systems without these figures can be tried anywhere.
+PROC = os.environ.get("ARENA_PROC", "/proc")
+
+
+def offers_figures() -> bool:
+    try:
+        with open(f"{PROC}/thread-self/schedstat", "rb") as file:
+            # A kernel that keeps no such figures writes three zeros.
+            return file.read().split() != [b"0"] * 3
+    except OSError:
+        return False
 
 
 class Cores(NamedTuple):

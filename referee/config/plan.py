@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
+from engines.contract import Start
 from engines.options import OptionValue
 from referee.programs.program import Program, digest
 
@@ -127,6 +128,11 @@ class Plan:
 
     def seed_of(self, block: int) -> int:
         return (self.seed + block + 2**63) % 2**64 - 2**63
+
+    def start_of(self, block: int) -> Start:
+        conditions, setup = self.conditions, self.conditions.setup_of(block)
+        text = setup.text if setup else None
+        return Start(conditions.seats, self.seed_of(block), conditions.options, text)
 
 
 def short_key(*parts: object) -> int:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from engines.contract import Start
 from referee.config.games import install_game
 from referee.config.plan import Plan
 from referee.errors import ArenaError
@@ -45,7 +44,7 @@ class JobMaker:
             else self._launches[bot]
             for bot in seating
         )
-        start, limits = start_of(self.plan, block), self.plan.conditions.limits
+        start, limits = self.plan.start_of(block), self.plan.conditions.limits
         return Job(self._game, self._game_launch, start, launches, limits)
 
     def require_unchanged(self) -> None:
@@ -53,14 +52,6 @@ class JobMaker:
         for bot in self._bots.values():
             if not is_shipped(bot.program) and (changed := changed_files(bot.program)):
                 raise ArenaError(f"{bot.name} has changed during the run: {changed[0]} was edited")
-
-
-def start_of(plan: Plan, block: int) -> Start:
-    conditions = plan.conditions
-    setup = conditions.setup_of(block)
-    return Start(
-        conditions.seats, plan.seed_of(block), conditions.options, setup.text if setup else None
-    )
 
 
 def failure_in(plan: Plan, block: int, cause: str) -> ArenaError:

@@ -6,8 +6,10 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from referee.errors import ArenaError, UsageError
@@ -74,7 +76,7 @@ class Installer:
                 return
             # Built in place, since tools write their folder's path into what they make.
             shutil.rmtree(directory, ignore_errors=True)
-            write_files(program.files, directory)
+            write_files(_without_byte_order_marks(program), directory)
             if program.build:
                 self._announce(f"Building {name}")
             # A name that starts with a dash must not be read as a flag.
@@ -106,6 +108,14 @@ def write_files(files: Iterable[SourceFile], directory: Path) -> None:
         path.write_bytes(file.content)
         if file.executable:
             path.chmod(0o755)
+
+
+def _without_byte_order_marks(program: Program) -> Iterator[SourceFile]:
+    """Windows editors add one to a source, and javac for one refuses it."""
+    suffix = Path(program.source).suffix
+    for file in program.files:
+        is_source = program.build and Path(file.path).suffix == suffix
+        yield replace(file, content=file.content.removeprefix(BOM_UTF8)) if is_source else file
 
 
 def _run_build(name: str, command: tuple[str, ...], directory: Path, program: Program) -> None:

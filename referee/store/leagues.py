@@ -81,7 +81,7 @@ def grouped_meetings(
     query = select_columns(*group, func.count(), func.group_concat(MeetingRow.totals, " "))
     comparable = col(MeetingRow.conditions_key) == conditions.key, ~col(MeetingRow.is_repeat)
     with database.read() as session:
-        yield from session.connection().execute(query.where(*comparable).group_by(*group)).tuples()
+        yield from session.connection().execute(query.where(*comparable).group_by(*group))
 
 
 def _members(session: Session, name: str) -> Sequence[MemberRow]:

@@ -79,7 +79,7 @@ def _advice_on(fault: FaultReport) -> tuple[str, str]:
 def _time_problems(seen: Observations, limits: Limits) -> Iterator[Problem]:
     place, total_ms = (seen.seed, seen.seat), seen.startup_ms + seen.first_ms
     used_allowance = 0 < limits.startup_ms <= seen.startup_ms
-    if used_allowance or 0 < seen.first_limit_ms < total_ms:
+    if used_allowance or seen.first_ms <= seen.first_limit_ms < total_ms:
         text = f"it took {seen.startup_ms:.0f} ms or more before it first read its input"
         advice = "The site promises no head start: count start-up as part of the first turn."
         yield Problem("slow start", *place, None, text, advice)

@@ -25,8 +25,9 @@ def make_console(*, stderr: bool = False) -> Console:
 
 
 def say(console: Console, text: str = "", style: str = "") -> None:
-    """Left for the terminal to wrap, so that a command can be copied whole."""
-    console.print(Text(plain(text), style), soft_wrap=True)
+    """A line with a command is left for the terminal to wrap, so that it can be copied whole."""
+    is_whole = not console.is_terminal or "arena " in text
+    console.print(Text(plain(text), style), soft_wrap=is_whole)
 
 
 def table(headers: Iterable[str], rows: Iterable[Iterable[object]]) -> Table:

@@ -13,9 +13,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from referee.worker import procfs
+from referee.config.machine import offers_figures
 from referee.worker.job import WORKER_MARK
 from referee.worker.process import Process
+from referee.worker.procfs import OwnWaits
 
 _PR_SET_CHILD_SUBREAPER = 36
 _SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
@@ -33,7 +34,7 @@ class Host:
         self.bot_environment.pop("PYTHONUNBUFFERED", None)
         if line_buffering:
             self.bot_environment |= _line_buffering()
-        self.own_waits = procfs.OwnWaits() if procfs.offers_figures() else None
+        self.own_waits = OwnWaits() if offers_figures() else None
         #: How often this process has been continued after a stop.
         self.resumptions = 0
         self.running: Process | None = None

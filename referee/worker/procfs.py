@@ -7,24 +7,14 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
+from referee.config.machine import PROC
 from referee.worker.clock import Usage
 
-#: A setting, so that the path taken on systems without these figures can be tried anywhere.
-PROC = os.environ.get("ARENA_PROC", "/proc")
 #: More than these are not followed; their CPU time still counts, their waits do not.
 MOST_THREADS = 64
 _BLOCKS_LABEL = b"\nvoluntary_ctxt_switches:"
 _STATE_LABEL = b"\nState:\t"
 _PAUSE_PATIENCE_S = 0.1
-
-
-def offers_figures() -> bool:
-    try:
-        with open(f"{PROC}/thread-self/schedstat", "rb") as file:
-            # A kernel that keeps no such figures writes three zeros.
-            return file.read().split() != [b"0"] * 3
-    except OSError:
-        return False
 
 
 class OwnWaits:

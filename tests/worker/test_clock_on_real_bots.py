@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from benchmarks.clock import busy_processes
+from referee.config.machine import offers_figures
 from referee.config.plan import Limits
-from referee.worker.procfs import offers_figures
 from tests.support.cli import wait_until
 from tests.support.picking import add_pick, always, shell_bot
 

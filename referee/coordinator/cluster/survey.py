@@ -9,8 +9,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TypedDict
 
+from referee.config.machine import offers_figures
 from referee.programs.program import content_hash, digest
-from referee.worker.procfs import offers_figures
 
 _ROOT = Path(__file__).resolve().parents[3]
 #: Compiled modules differ between systems, and their sources lie beside them.

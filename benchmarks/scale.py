@@ -1,0 +1,117 @@
+"""Long runs and large databases: memory, throughput, and how quickly they answer.
+
+python -m benchmarks.scale [--matches 100000] [--league-matches 1000000]
+"""
+
+import argparse
+import sqlite3
+import subprocess
+import time
+from contextlib import closing, suppress
+from random import Random
+
+import psutil
+
+from benchmarks.support import ENVIRONMENT, Targets, arena, build_c, cost_of, scratch_folder
+from referee.commands.ladder import league_summary
+from referee.store.database import Database
+from referee.store.leagues import change_league, get_league
+from tests.support.made_up import bots_of, plan_of, record_of, store_run
+
+SHORT_MATCHES = "run -g wondev-woman -j 2"
+
+
+def peak_memory_mb(command, folder):
+    """Of the coordinator, and of the largest worker."""
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    peaks = [0.0, 0.0]
+    with psutil.Popen(command, cwd=folder, env=ENVIRONMENT, **quiet) as coordinator:
+        while coordinator.poll() is None:
+            with suppress(psutil.Error):
+                for process in (coordinator, *coordinator.children()):
+                    which = process is not coordinator
+                    peaks[which] = max(peaks[which], process.memory_info().rss / 2**20)
+            time.sleep(0.2)
+    assert coordinator.returncode == 0
+    return peaks
+
+
+def memory(targets, folder, quitter, matches):
+    for count in (1000, matches):
+        command = arena(f"{SHORT_MATCHES} -n {count} --db large.db", quitter, quitter)
+        coordinator, worker = peak_memory_mb(command, folder)
+        figure = f"coordinator {coordinator:.0f} MB, worker {worker:.0f} MB"
+        targets.tell(
+            f"memory, {count:,} matches", figure, "200 and 60", coordinator < 200 and worker < 60
+        )
+
+
+def large_database(targets, folder, quitter):
+    cost_of(arena(f"{SHORT_MATCHES} -n 100 --db small.db", quitter, quitter), folder)
+    commands = {
+        "playing 2,000 more": (f"{SHORT_MATCHES} -n 2000", quitter, quitter),
+        "matches": ("matches",),
+        "matches --fault, which none has": ("matches --fault crash",),
+        "replay": ("replay 50 --turn 1",),
+    }
+    for name, command in reversed(commands.items()):
+        small, large = (
+            min(cost_of(arena(*command, "--db", db), folder).wall_s for _ in range(3))
+            for db in ("small.db", "large.db")
+        )
+        figure = f"{large:.2f} s, {large / small:.2f} × with 100 stored"
+        targets.tell(f"large database: {name}", figure, "1.25 ×", large < 1.25 * small)
+
+
+def large_league(targets, folder, matches):
+    rng, bots = Random(1), bots_of(100)
+    plan = plan_of(2, matches // 2, kind="ladder")
+    records = [record_of([first, second]) for first in range(3) for second in range(3)]
+    with closing(Database(folder / "league.db", create=True)) as database:
+        store_run(database, plan, bots, lambda *_: rng.choice(records))
+        change_league(database, "L", plan.conditions, bots, ())
+
+        def show():
+            assert league_summary(database, get_league(database, "L")).matches == matches
+
+        with closing(sqlite3.connect(database.path)) as connection:
+            plain_pass = "SELECT count(*), sum(rank) FROM seat"
+            plain_s = best_time(lambda: connection.execute(plain_pass).fetchall())
+        table_s = best_time(show)
+    command_s = min(
+        cost_of(arena("ladder --name L --show --db league.db"), folder).wall_s for _ in range(3)
+    )
+    for name, seconds in (
+        (f"league of {matches:,} matches: its table", table_s),
+        ("the whole command", command_s),
+    ):
+        figure = f"{seconds:.2f} s, {seconds / plain_s:.1f} × a plain pass's {plain_s:.2f}"
+        targets.tell(name, figure, "10 ×", seconds < 10 * plain_s)
+
+
+def best_time(work):
+    times = []
+    for _ in range(3):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, default=200_000, help="0 skips these")
+    parser.add_argument("--league-matches", type=int, default=1_000_000, help="0 skips these")
+    given, targets = parser.parse_args(), Targets()
+    with scratch_folder() as folder:
+        if given.matches:
+            quitter = f"{build_c('instant', folder)} ACCEPT-DEFEAT"
+            memory(targets, folder, quitter, given.matches)
+            large_database(targets, folder, quitter)
+        if given.league_matches:
+            large_league(targets, folder, given.league_matches)
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,133 @@
+"""What the referee costs, as ratios to a bare loop and a bare Python taken in the same run.
+
+python -m benchmarks.speed [--peer 'COMMAND THAT PLAYS ONE OLYMBITS MATCH OF {bot}']
+"""
+
+import argparse
+import json
+import shlex
+import subprocess
+import sys
+import time
+from statistics import median
+
+from benchmarks import coderacing_engine
+from benchmarks.support import ENVIRONMENT, Cost, Targets, arena, build_c, cost_of, scratch_folder
+
+ROUNDS = 5
+RACE_TICKS = 3720
+
+
+def per_match(folder, few, many, line, *bots):
+    """The difference between a long run and a short one leaves the start-up out."""
+    short, long = (cost_of(arena(f"{line} --seed 1 -n {n}", *bots), folder) for n in (few, many))
+    return Cost(*((more - less) / (many - few) for more, less in zip(long, short, strict=True)))
+
+
+def match_cost(targets, folder, bot, peer):
+    bare_loop, rounds = build_c("bare_loop", folder), []
+    for _ in range(ROUNDS):
+        bare = cost_of([bare_loop, bot, "300"], folder).cpu_s / 300
+        ours = per_match(folder, 150, 750, "run -g olymbits -j 1 --db cost.db", bot, bot).cpu_s
+        rounds.append((ours / bare, ours, bare))
+    ratio, ours, bare = sorted(rounds)[ROUNDS // 2]
+    figure = f"{1000 * ours:.1f} ms, {ratio:.2f} × the bare loop's {1000 * bare:.1f}"
+    targets.tell("CPU per Olymbits match", figure, "3 ×", ratio <= 3)
+    size = (folder / "cost.db").stat().st_size / (900 * ROUNDS)
+    targets.tell("stored size of an Olymbits match", f"{size:,.0f} bytes", "3,000", size < 3000)
+    if peer:
+        command = [word.replace("{bot}", str(bot)) for word in shlex.split(peer)]
+        theirs = median(cost_of(command, folder).cpu_s for _ in range(ROUNDS))
+        targets.tell(
+            "CPU per match of the peer", f"{1000 * theirs:,.0f} ms, {theirs / ours:.0f} × ours"
+        )
+
+
+def scaling(targets, folder, bot):
+    thinker = f"{bot} UP 1"
+
+    def seconds(jobs):
+        return per_match(folder, 6, 48, f"run -g olymbits -j {jobs}", thinker, thinker).wall_s
+
+    ratio = seconds(1) / seconds(2)
+    targets.tell("2 jobs against 1, bots thinking 1 ms", f"{ratio:.2f} ×", "1.85 ×", ratio >= 1.85)
+
+
+def start_up(targets, folder):
+    def until_first_match():
+        mark = folder / "started"
+        mark.unlink(missing_ok=True)
+        began, marker = time.time(), "sh -c '[ -e started ] || : > started'"
+        cost_of(arena("run -g olymbits -n 1000000 --sprt --margin 0.4", marker, marker), folder)
+        return mark.stat().st_mtime - began
+
+    rounds = [
+        (
+            cost_of([sys.executable, "-c", "pass"], folder).wall_s,
+            cost_of(arena("--help"), folder).wall_s,
+            until_first_match(),
+        )
+        for _ in range(2 * ROUNDS)
+    ]
+    python, helping, first = map(median, zip(*rounds, strict=True))
+    for name, seconds, most in (
+        ("arena --help", helping, 10),
+        ("until the first match", first, 40),
+    ):
+        figure = (
+            f"{1000 * seconds:.0f} ms, {seconds / python:.1f} × a bare Python's {1000 * python:.0f}"
+        )
+        targets.tell(name, figure, f"{most} ×", seconds <= most * python)
+
+
+def replay_opening(targets, folder):
+    for game in ("wondev-woman", "olymbits", "hypersonic", "accountant"):
+        cost_of(arena(f"run -g {game} greedy -n 1 --seed 4 --db {game}.db"), folder)
+        first, last = (
+            min(
+                cost_of(arena(f"replay 1 --turn {turn} --db {game}.db"), folder).wall_s
+                for _ in range(3)
+            )
+            for turn in (1, "last")
+        )
+        figure = f"{last / first:.2f} × the first's {1000 * first:.0f} ms"
+        targets.tell(f"replay at the last turn, {game}", figure, "1.5 ×", last <= 1.5 * first)
+
+
+def racing(targets, folder):
+    ticks = coderacing_engine.ticks_per_second()
+    targets.tell("CodeRacing, the engine alone", f"{ticks:,.0f} ticks a second")
+    racer, times = f"{build_c('racer', folder)} {RACE_TICKS}", folder / "racer-cpu"
+
+    def without_bots_s(matches):
+        times.write_text("")
+        line = f"run -g coderacing -j 1 --no-rotate --seed 1 -n {matches} -o ticks={RACE_TICKS}"
+        cpu_s = cost_of(arena(f"{line} --db race.db", racer, racer), folder).cpu_s
+        bots_s = list(map(float, times.read_text().split()))
+        assert len(bots_s) == 4 * matches, "a race ended early"
+        return cpu_s - sum(bots_s)
+
+    ticks = 3 * RACE_TICKS / (without_bots_s(4) - without_bots_s(1))
+    doctor = subprocess.check_output(arena("doctor --json"), cwd=folder, env=ENVIRONMENT)
+    kind = "compiled" if json.loads(doctor)["compiled"] else "not compiled"
+    targets.tell(
+        f"CodeRacing, a whole match, {kind}", f"{ticks:,.0f} ticks a second", "1,900", ticks >= 1900
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", help="{bot} stands for a bot that any referee can run")
+    peer, targets = parser.parse_args().peer, Targets()
+    with scratch_folder() as folder:
+        bot = build_c("instant", folder)
+        match_cost(targets, folder, bot, peer)
+        scaling(targets, folder, bot)
+        start_up(targets, folder)
+        replay_opening(targets, folder)
+        racing(targets, folder)
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""Every command that the manual shows is run, a page at a time, in a folder of its own."""
+
+import re
+import shlex
+import subprocess
+
+import pytest
+
+from tests.support.cli import ARENA, PATIENCE_S
+from tests.support.reference import ROOT
+
+#: These need a game of their own or a cluster; tests/added_games and tests/cluster run them.
+ELSEWHERE = {"adding-games.md", "cluster.md", "switching.md"}
+#: tests/test_install.py runs these, and CI is `make test`.
+INSTALLING = re.compile(r"^(make|pipx|uv) ")
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def commands_on(page):
+    blocks = re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    return [line for block in blocks for line in block.splitlines() if not INSTALLING.match(line)]
+
+
+def shortened(command):
+    return re.sub(r"(-n|--confirm) \d\d+", r"\1 2", command)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if page.name not in ELSEWHERE and commands_on(page)],
+    ids=lambda page: page.name,
+)
+def test_the_commands_on_a_page_run_in_order(arena, page):
+    script = f'arena() {{ {shlex.join(ARENA)} "$@"; }}\nset -ex\n'
+    script += "\n".join(map(shortened, commands_on(page)))
+    done = subprocess.run(
+        ["bash", "-c", script],
+        cwd=arena.folder,
+        env=arena.environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=2 * PATIENCE_S,
+    )
+    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+    if page.name == "tutorial.md":
+        assert "Next: arena check bot.py" in done.stdout and "replied as stored" in done.stdout
+    if page.name == "debugging.md":
+        assert re.search(r'record has  "1 .* 6 3"\n  the engine has  "1 .* 7 3"', done.stdout)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,0 +1,108 @@
+"""The package as players get it: by `make demo`, from a wheel, and from a git URL."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.cli import ARENA, Arena
+from tests.support.reference import REFERENCE, ROOT
+
+pytestmark = pytest.mark.install
+#: Short matches of the games that have compiled parts.
+SAMPLES = (
+    "-g olymbits greedy random -n 3",
+    "-g coderacing greedy random -n 1 --no-rotate -o ticks=900",
+)
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+class Installed(Arena):
+    def __init__(self, folder, venv):
+        super().__init__(folder)
+        self.program = venv / "bin" / "arena"
+
+    def command(self, line, *more):
+        return [self.program, *super().command(line, *more)[len(ARENA) :]]
+
+
+def install(venv, what, **variables):
+    run(sys.executable, "-m", "venv", venv)
+    run(venv / "bin" / "pip", "install", "--no-compile", what, env={**os.environ, **variables})
+    return venv
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clone")
+    run("git", "clone", ROOT, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def from_wheel(clone, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, clone)
+    return install(folder / "venv", *folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def from_git_without_a_compiler(tmp_path_factory):
+    return install(tmp_path_factory.mktemp("git") / "venv", f"git+file://{ROOT}", CC="no-compiler")
+
+
+def test_make_demo_plays_a_batch_and_a_ladder_and_shows_a_frame(clone):
+    shown = run("make", "demo", f"PYTHON={sys.executable}", cwd=clone)
+    assert "greedy is better than random" in shown and "head to head" in shown
+    assert "turn 20" in shown.lower()
+    assert run("git", "status", "--porcelain", cwd=clone) == ""
+
+
+@pytest.mark.parametrize(
+    ("way", "is_compiled"), [("from_wheel", True), ("from_git_without_a_compiler", False)]
+)
+def test_an_install_plays_the_same_matches_in_any_folder(
+    request, tmp_path, arena, way, is_compiled
+):
+    venv = request.getfixturevalue(way)
+    (tmp_path / "elsewhere").mkdir()
+    installed = Installed(tmp_path / "elsewhere", venv)
+    assert installed.json("run -g wondev-woman greedy random -n 60")["verdict"] == "better"
+    for package in ("bots", "engines"):
+        installed.write(f"{package}/__init__.py", "raise SystemExit('the wrong package')")
+    assert (
+        installed.json("ladder -g olymbits random greedy random -n 9")["bots"][0]["name"]
+        == "greedy"
+    )
+    assert "greedy" in installed("replay 1").stdout
+    assert installed.json("doctor")["compiled"] == is_compiled
+    assert "Usage" in run(venv / "bin" / "arena-referee", "--help")
+    for line in ("init coderacing --lang cpp", "report --html r.html", "replay 1 --html m.html"):
+        installed(line)
+    for command in (installed, arena):
+        for sample in SAMPLES:
+            command(f"run {sample} --seed 1 -j 1 --db same.db")
+    assert played(installed) == played(arena)
+
+
+def played(arena):
+    untimed = ("ms", "stderr", "exchanges")
+    return [
+        {key: value for key, value in match.items() if key not in untimed}
+        | {"inputs": [exchange["input"] for exchange in match.get("exchanges", ())]}
+        for match in arena.export("--db same.db")
+    ]
+
+
+@pytest.mark.reference
+def test_the_compiled_engines_reproduce_every_record(from_wheel, tmp_path):
+    verified = Installed(tmp_path, from_wheel).json(
+        "verify", *sorted(REFERENCE.glob("*/*.jsonl.gz"))
+    )
+    assert verified["agreeing"] == verified["records"] >= 1025
