@@ -29,9 +29,8 @@ ACTS = {
     7: ("setsid sleep 99 &", None),
     8: ("head -c 300000 /dev/zero >&2", None),
 }
-FAULTY = shell_bot(
-    f"case $((ARENA_BOT_SEED % 100)) in {' '.join(f'{n}) {act} ;;' for n, (act, _) in ACTS.items())} esac; echo 2"
-)
+CASES = " ".join(f"{number}) {act} ;;" for number, (act, _) in ACTS.items())
+FAULTY = shell_bot(f"case $((ARENA_BOT_SEED % 100)) in {CASES} esac; echo 2")
 WAYS = [
     ("coordinator", signal.SIGKILL),
     ("coordinator", signal.SIGINT),
@@ -107,7 +106,7 @@ def main():
     targets.tell("slowest stop, until nothing is left", f"{slowest:.2f} s", "2 s", slowest < 2)
     for name, at in (("coordinator", 0), ("worker", 1)):
         sizes, descriptors = zip(*(used[at] for _, used in stops), strict=True)
-        figure = f"{min(sizes):.0f} to {max(sizes):.0f} MB, {min(descriptors)} to {max(descriptors)} descriptors"
+        figure = f"{min(sizes):.0f} to {max(sizes):.0f} MB, at most {max(descriptors)} descriptors"
         targets.tell(f"{name} at the stops", figure)
     targets.exit()
 

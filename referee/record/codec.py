@@ -13,7 +13,7 @@ import struct
 import zlib
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _ZLIB, _LZMA = b"z", b"x"
 #: From this size on LZMA's gain is worth its time.
@@ -46,6 +46,12 @@ class Play(NamedTuple):
     timed: bool = True
 
 
+class PlayOutline(NamedTuple):
+    joined_replies: Sequence[bytes]
+    micros: Sequence[Sequence[int]]
+    timed: bool
+
+
 def as_bytes(message: str | bytes) -> bytes:
     return message.encode() if isinstance(message, str) else message
 
@@ -68,21 +74,22 @@ def encode_play(play: Play) -> bytes:
     return _LZMA + lzma.compress(body, filters=_LZMA_FILTERS)
 
 
-def decode_play(blob: bytes, *, with_replies: bool = True) -> Play:
-    body = zlib.decompress(blob[1:]) if blob[:1] == _ZLIB else lzma.decompress(blob[1:])
-    at = body.index(b"\n") + 1
-    header = json.loads(body[:at])
-    replies, micros = [], []
-    for count in header["counts"]:
-        lengths = _numbers(body[at : at + 4 * count])
-        micros.append(_numbers(body[at + 4 * count : at + 8 * count]))
-        at += 8 * count
-        if with_replies:
-            bounds = pairwise(accumulate(lengths, initial=at))
-            replies.append([body[begin:end] for begin, end in bounds])
-        at += sum(lengths)
+def decode_play(blob: bytes) -> Play:
+    header, seats = _unpack(blob)
+    replies = [
+        [joined[begin:end] for begin, end in pairwise(accumulate(lengths, initial=0))]
+        for lengths, _, joined in seats
+    ]
     asked = header["asked"] and [Asked(*request) for request in header["asked"]]
+    micros = [micros for _, micros, _ in seats]
     return Play(replies, micros, header["silent"], asked, header["timed"])
+
+
+def outline_play(blob: bytes) -> PlayOutline:
+    """Much quicker than `decode_play`, and enough for counting."""
+    header, seats = _unpack(blob)
+    _, micros, joined_replies = zip(*seats, strict=True)
+    return PlayOutline(joined_replies, micros, header["timed"])
 
 
 def encode_stderr(stderr: Stderr) -> bytes | None:
@@ -95,6 +102,20 @@ def decode_stderr(blob: bytes | None) -> Stderr:
         int(seat): {int(request): text for request, text in texts.items()}
         for seat, texts in stored.items()
     }
+
+
+def _unpack(blob: bytes) -> tuple[Any, list[tuple[Sequence[int], Sequence[int], bytes]]]:
+    """The header, and by seat the lengths, the times and the replies."""
+    body = zlib.decompress(blob[1:]) if blob[:1] == _ZLIB else lzma.decompress(blob[1:])
+    at = body.index(b"\n") + 1
+    header, seats = json.loads(body[:at]), []
+    for count in header["counts"]:
+        lengths = _numbers(body[at : at + 4 * count])
+        micros = _numbers(body[at + 4 * count : at + 8 * count])
+        begin = at + 8 * count
+        at = begin + sum(lengths)
+        seats.append((lengths, micros, body[begin:at]))
+    return header, seats
 
 
 def _planes(numbers: Sequence[int]) -> bytes:

@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from referee.record.block import PlayedBlock
-from referee.record.codec import decode_play
+from referee.record.codec import outline_play
 from referee.record.match import SeatRecord
 from referee.record.metrics import metric_value
 from referee.report.keys import Values, as_text, merged
@@ -65,7 +65,7 @@ class Appearance:
     @cached_property
     def micros(self) -> Sequence[int]:
         """Empty where an outside referee told no times."""
-        play = decode_play(self.match.record.play, with_replies=False)
+        play = outline_play(self.match.record.play)
         return play.micros[self.seat] if play.timed else ()
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from referee.config.plan import Plan
-from referee.report.headroom import NEAR_LIMIT
 from referee.report.keys import MAP_KEYS, OPPONENT, SETTING_PREFIXES
 from referee.report.shapes import Figures, Headroom
+from referee.summary.cautions import TIGHT_SHARE
 
 _SETTLED_BEFORE_PLAY = {"seat", OPPONENT, "option", "host", *MAP_KEYS}
 
@@ -29,7 +29,7 @@ def cautions_on(plan: Plan, keys: Iterable[str]) -> Iterator[str]:
 def time_warnings(bot: str, overall: Figures, headroom: Headroom | None) -> Iterator[str]:
     if headroom and headroom.near_limit:
         yield (
-            f"{bot} used over {NEAR_LIMIT:.0%} of a turn's limit in {headroom.near_limit:,} of "
+            f"{bot} used over {TIGHT_SHARE:.0%} of a turn's limit in {headroom.near_limit:,} of "
             f"{overall.matches:,} matches, and up to {overall.limit_share:.0%}. "
             "On a slower machine such turns time out."
         )

@@ -9,9 +9,9 @@ from itertools import pairwise
 from referee.report.appearances import Appearance
 from referee.report.shapes import Breakdown, Headroom, SlowestTurn, TurnTimes
 from referee.stats.paired import MeanSample
+from referee.summary.cautions import TIGHT_SHARE
 from referee.summary.times import Times
 
-NEAR_LIMIT = 0.9
 #: Turns are pooled up to 1, 2, 5, 10, 20 and so on: openings differ most, and games may be long.
 _BUCKETS = list(pairwise([0, *(step * 10**power for power in range(10) for step in (1, 2, 5))]))
 
@@ -26,7 +26,7 @@ class TimeUse:
         self._most_of_bank = 0.0
 
     def add(self, block: Sequence[Appearance]) -> None:
-        near = {seen.match.id for seen in block if seen.record.limit_share > NEAR_LIMIT}
+        near = {seen.match.id for seen in block if seen.record.limit_share > TIGHT_SHARE}
         self._near_limit += len(near)
         for seen in block:
             self._add_turns(seen.match.id, seen.micros)

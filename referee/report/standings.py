@@ -29,9 +29,6 @@ class Standings:
             self._as_ladder = LadderBoard(Ladder(run.plan, run.bots))
 
     def add(self, played: PlayedBlock) -> None:
-        if self._run.plan.kind == "tune":
-            # A tuning holds on to each block's variants until the block is planned.
-            self._board.schedule.block(played.block.number)
         self._board.add(played)
         if self._as_ladder is not None:
             self._as_ladder.schedule.judge(played)

@@ -36,7 +36,7 @@ class Tuning(Schedule):
         # With an odd number of seats the variants take turns at holding more of them.
         order = [PLUS, MINUS] if number // 2 % 2 == 0 else [MINUS, PLUS]
         lineups = [[PLUS], [MINUS]] if seats == 1 else [repeated(order, seats)]
-        plus, minus = self._probes.pop(number)
+        plus, minus = self._probes[number]
         parameters = {
             PLUS: self._values(plus, apart_from=minus),
             MINUS: self._values(minus, apart_from=plus),
@@ -45,6 +45,7 @@ class Tuning(Schedule):
 
     def judge(self, played: PlayedBlock) -> None:
         number = played.block.number
+        self._probes.pop(number, None)
         self._spsa.update(number, block_values(played.results())[PLUS].score_rate)
         self._probes[number + self.lead] = self._spsa.probe(number + self.lead)
 

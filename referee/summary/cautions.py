@@ -10,6 +10,8 @@ from referee.summary.tally import Tally
 
 STARVED_SHARE = 0.1
 BANK_SHARE = 0.8
+#: Of a turn's limit. The site's machines differ in speed from match to match.
+TIGHT_SHARE = 0.9
 PARALLEL_CORES = 1.3
 
 
@@ -33,6 +35,12 @@ def warnings_on(plan: Plan, summary: RunSummary, tally: Tally) -> Iterator[str]:
         yield (
             f"{tally.repeats} of {tally.blocks} blocks repeat earlier ones reply for reply. "
             "They add no evidence, so the intervals are too narrow."
+        )
+    if 2 * tally.twinned > tally.matches:
+        yield (
+            f"In {tally.twinned} of {tally.matches} matches, two seats of one bot made the very "
+            "same moves. Where such twins hinder each other, the result favours the other bots. "
+            "Name a different bot for each seat, or break ties by ARENA_BOT_SEED."
         )
     setups = len(plan.conditions.setups)
     if setups and tally.blocks % setups:

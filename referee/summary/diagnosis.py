@@ -7,11 +7,8 @@ from dataclasses import dataclass
 
 from referee.config.plan import Limits
 from referee.record.match import FaultReport
-from referee.summary.cautions import BANK_SHARE
+from referee.summary.cautions import BANK_SHARE, TIGHT_SHARE
 from referee.worker.inspection import Observations
-
-#: The site's machines differ in speed from match to match.
-TIGHT_SHARE = 0.9
 
 
 @dataclass(frozen=True)

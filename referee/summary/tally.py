@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from engines.contract import FAULTS, Fault
 from referee.programs.program import Bot
 from referee.record.block import PlayedBlock
-from referee.record.codec import decode_play
+from referee.record.codec import outline_play
 from referee.record.match import FaultReport, SeatRecord
 from referee.stats.blocks import BlockValue, block_values
 from referee.stats.rates import Interval, RateSample, elo
@@ -109,6 +108,8 @@ class Tally:
         self.blocks = self.matches = 0
         #: Blocks that repeat an earlier one, input for input and reply for reply.
         self.repeats = 0
+        #: Matches in which two seats of one bot made the very same replies throughout.
+        self.twinned = 0
         self._seen: set[int] = set()
 
     def add(self, played: PlayedBlock) -> None:
@@ -119,15 +120,18 @@ class Tally:
         fingerprints = []
         for position, seating in enumerate(played.block.seatings):
             record = played.records[position]
-            play = decode_play(record.play)
+            play = outline_play(record.play)
             for bot, seat, micros in zip(seating, record.seats, play.micros, strict=True):
                 tally = self.bots[bot]
                 tally.add_seat(seat, (played.block.number, position))
                 if play.timed:
                     tally.first_turns.add(micros[:1])
                     tally.turns.add(micros[1:])
-            if replies := b"".join(b"".join(of_seat) for of_seat in play.replies):
-                fingerprints.append((seating, record.input_digest, zlib.crc32(replies)))
+            if any(play.joined_replies):
+                fingerprints.append((seating, record.input_digest, *play.joined_replies))
+                self.twinned += len(set(zip(seating, play.joined_replies, strict=True))) < len(
+                    seating
+                )
         self._note_repeat(frozenset(fingerprints))
 
     def _note_repeat(self, block: frozenset[object]) -> None:

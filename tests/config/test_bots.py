@@ -86,27 +86,32 @@ def test_a_snapshot_runs_its_own_code_but_sees_the_data_beside_the_original(prep
     arena.write("src/helper.py", "x = 'kept'")
     arena.write(
         "src/bot.py",
-        "import helper, pathlib\nprint(helper.x, pathlib.Path(__file__).with_name('weights').read_text())",
+        "import helper, pathlib\n"
+        "print(helper.x, pathlib.Path(__file__).with_name('weights').read_text())",
     )
     launches = prepare("src/bot.py", "python3 src/bot.py")[3]
     arena.write("src/helper.py", "x = 'edited'")
     assert list(map(output_of, launches)) == ["kept 0.5"] * 2
 
 
+#: Each reads 5 and prints 6. The first file is the bot, and includes the others.
 SOURCES = {
     "gcc": {
-        "my bot.c": '#include <stdio.h>\n#include "../inc/n.h"\nint main() { int x; scanf("%d", &x); printf("%d\\n", x + N); }',
+        "my bot.c": '#include <stdio.h>\n#include "../inc/n.h"\n'
+        'int main() { int x; scanf("%d", &x); printf("%d\\n", x + N); }',
         "../inc/n.h": "#define N 1",
     },
     "g++": {
-        "bot.cpp": '\ufeff#include <cstdio>\r\n#ifdef __OPTIMIZE__\r\n#error\r\n#endif\r\nconsteval int n() { return 6; }\r\nint main() { printf("%d", n()); }'
+        "bot.cpp": "\ufeff#include <cstdio>\r\n#ifdef __OPTIMIZE__\r\n#error\r\n#endif\r\n"
+        'consteval int n() { return 6; }\r\nint main() { printf("%d", n()); }'
     },
     "rustc": {
         "my bot.rs": 'mod n;\nfn main() { println!("{}", n::N); }',
         "n.rs": "pub const N: i32 = 6;",
     },
     "javac": {
-        "bot.java": "\ufeffclass Unused {}\r\npublic class Player {\r\n  static class Inner {}\r\n  public static void main(String[] a) { System.out.println(Six.n()); } }",
+        "bot.java": "\ufeffclass Unused {}\r\npublic class Player {\r\n  static class Inner {}\r\n"
+        "  public static void main(String[] a) { System.out.println(Six.n()); } }",
         "Six.java": "class Six { static int n() { return 6; } }",
     },
     "node": {
@@ -114,11 +119,13 @@ SOURCES = {
         "n.js": "module.exports = 1;",
     },
     "go": {
-        "my bot.go": 'package main\nimport "fmt"\nfunc main() { var x int; fmt.Scan(&x); fmt.Println(x + 1) }'
+        "my bot.go": 'package main\nimport "fmt"\n'
+        "func main() { var x int; fmt.Scan(&x); fmt.Println(x + 1) }"
     },
     "kotlinc": {"my bot.kt": "fun main() { println(readLine()!!.toInt() + 1) }"},
     "dotnet": {
-        "my bot.cs": "class Player { static unsafe void Main() { System.Console.WriteLine(int.Parse(System.Console.ReadLine()) + 1); } }"
+        "my bot.cs": "using System; class Player { static unsafe void Main() {"
+        " Console.WriteLine(int.Parse(Console.ReadLine()) + 1); } }"
     },
 }
 

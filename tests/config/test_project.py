@@ -62,14 +62,16 @@ def test_a_mistake_is_told_with_its_place(prepare, toml, told):
 
 def test_a_file_saved_on_windows_reads_like_a_clean_one(prepare):
     clean = "game = 'olymbits'\n[options]\nleague = 2\n[run]\nclock = 'wall'\ntime_scale = 2\n"
-    typed = "\ufeffGame = 'Olymbits' \r\n\r\n[Options]\r\nLeague = 2\r\n[Run]\r\nClock = 'WALL'\r\ntime-scale = 2"
+    typed = "\ufeffGame = 'Olymbits' \r\n\r\n[Options]\r\nLeague = 2\r\n"
+    typed += "[Run]\r\nClock = 'WALL'\r\ntime-scale = 2"
     conditions = prepare(toml=clean, game=None)[0]
     assert prepare(toml=typed, game=None)[0] == conditions
     assert (conditions.options, conditions.limits.time_scale) == ({"league": 2}, 2)
 
 
 def test_flags_win_and_the_default_games_options_stay_its_own(prepare):
-    toml = "game = 'olymbits'\n[options]\nleague = 2\n[options.hypersonic]\nleague = 3\n[run]\nforgive = 2"
+    toml = "game = 'olymbits'\n[options]\nleague = 2\n"
+    toml += "[options.hypersonic]\nleague = 3\n[run]\nforgive = 2"
     assert prepare(toml=toml)[0].options["league"] == 4
     assert prepare(game="hypersonic")[0].options["league"] == 3
     conditions, seed, *_ = prepare(
@@ -81,7 +83,8 @@ def test_flags_win_and_the_default_games_options_stay_its_own(prepare):
 def test_the_file_is_found_from_a_folder_below_it(prepare, arena, monkeypatch):
     arena.write("rivals/deep/x", "")
     monkeypatch.chdir(arena.folder / "rivals" / "deep")
-    toml = "[bots.a]\ncommand = 'true {k}'\nfolder = 'rivals'\nenvironment = { A = 1 }\nparameters = { k = 2 }"
+    toml = "[bots.a]\ncommand = 'true {k}'\nfolder = 'rivals'\n"
+    toml += "environment = { A = 1 }\nparameters = { k = 2 }"
     (launch,) = prepare("a", toml=toml)[3]
     assert (launch.folder, launch.argv[1:]) == (str(arena.folder / "rivals"), ("2",))
     assert launch.environment == {"A": "1", "ARENA_PARAM_K": "2"}
@@ -125,15 +128,15 @@ def test_any_document_is_read_or_refused_in_words(prepare):
 @pytest.mark.parametrize(
     ("flags", "told"),
     [
-        (dict(game="olimbits"), "did you mean 'olymbits'"),
-        (dict(game=None), "name a game with -g"),
-        (dict(seats=3), "played with 2 seats, not 3"),
-        (dict(options=["mapindx=1"]), "did you mean 'map'"),
-        (dict(options=["league"]), "KEY=VALUE"),
-        (dict(options=["seed=1"], seed=2), "disagree"),
-        (dict(seed=2**63), "64-bit"),
-        (dict(setups=[Path("missing.txt")]), "missing.txt: No such file"),
-        (dict(game="olymbits", setups=[Path("x")]), "takes no --setup"),
+        ({"game": "olimbits"}, "did you mean 'olymbits'"),
+        ({"game": None}, "name a game with -g"),
+        ({"seats": 3}, "played with 2 seats, not 3"),
+        ({"options": ["mapindx=1"]}, "did you mean 'map'"),
+        ({"options": ["league"]}, "KEY=VALUE"),
+        ({"options": ["seed=1"], "seed": 2}, "disagree"),
+        ({"seed": 2**63}, "64-bit"),
+        ({"setups": [Path("missing.txt")]}, "missing.txt: No such file"),
+        ({"game": "olymbits", "setups": [Path("x")]}, "takes no --setup"),
     ],
 )
 def test_a_wrong_flag_is_refused(prepare, flags, told):

@@ -20,9 +20,14 @@ def played(tmp_path_factory):
 def test_the_summary_has_the_promised_fields(played):
     _, summary = played
     head = {key: summary[key] for key in ("run", "game", "seed", "status", "matches", "blocks")}
-    assert head == dict(
-        run=1, game="wondev-woman", seed=41, status="finished", matches=10, blocks=5
-    )
+    assert head == {
+        "run": 1,
+        "game": "wondev-woman",
+        "seed": 41,
+        "status": "finished",
+        "matches": 10,
+        "blocks": 5,
+    }
     greedy, random = summary["bots"]
     assert (greedy["name"], random["name"], len(greedy["version"])) == ("greedy", "random", 8)
     assert greedy["wins"] == random["losses"] >= 8

@@ -15,7 +15,7 @@ from referee.summary.kinds import scoreboard_for
 from referee.view.summary import show_summary
 from tests.support.made_up import bots_of, plan_of, record_of
 
-TUNING = dict(kind="tune", ranges=(ParameterRange("k", 0, 1, 0.5, False),))
+TUNING = {"kind": "tune", "ranges": (ParameterRange("k", 0, 1, 0.5, False),)}
 
 
 def play_out(plan, bots, score, jobs=1, ledger=None):
@@ -171,6 +171,14 @@ def test_repeats_starvation_and_a_low_bank_are_warned_of():
         and "for 40% of" in warnings
         and "85% of its time bank" in warnings
     )
+
+
+@pytest.mark.parametrize(("bots", "is_warned_of"), [(2, True), (3, False)])
+def test_a_bot_whose_seats_move_alike_is_warned_of(bots, is_warned_of):
+    ledger = Ledger(scoreboard_for(plan_of(3, blocks=1), bots_of(bots)))
+    for assignment in list(iter(ledger.next_match, None)):
+        ledger.finish(assignment, record_of([2, 1, 0], reply=b"same"))
+    assert any("very same moves" in told for told in summary_of(ledger).warnings) == is_warned_of
 
 
 def test_a_cycle_is_reported():
