@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from referee.coordinator.cluster import open_cluster
+from referee.coordinator.cluster import open_cluster, stage
 from referee.coordinator.cluster.survey import misfit, take_survey
 from referee.errors import UsageError
 from tests.cluster.loopback import copy_of_arena
+from tests.support.cli import wait_until
 from tests.support.picking import add_pick, always
 
 
@@ -62,9 +63,7 @@ def test_an_address_that_is_none_is_refused(address):
         pass
 
 
-def test_dask_is_not_imported_without_the_flag(arena):
-    add_pick(arena)
-    arena.environment["PYTHONPROFILEIMPORTTIME"] = "1"
-    imported = arena("run -n 2 -j 1", always(1), always(2)).stderr
-    assert "referee.coordinator.pool" in imported
-    assert "dask" not in imported and " distributed" not in imported
+def test_a_host_lets_go_of_a_run_that_has_fallen_silent(monkeypatch):
+    monkeypatch.setattr(stage, "LONGEST_IDLE_S", 0.05)
+    forsaken = stage.Stage("a sitting", jobs=None)
+    wait_until(lambda: forsaken.is_closed, 20)

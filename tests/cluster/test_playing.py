@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from distributed import Client
 
 from tests.added_games.tables import sums_table
 from tests.support.cli import PATIENCE_S, strict_json, wait_until
@@ -54,12 +55,22 @@ def test_matches_equal_a_local_runs_though_workers_die_and_join(arena, cluster, 
         pid = wait_until(lambda: held_by(arena)[number:])[0]
         return next(process for process in cluster.players() if process.pid == pid)
 
+    def forget_runs():
+        """As a worker does that is restarted at the same address."""
+        from referee.coordinator.cluster.stage import _stages
+
+        for stage in list(_stages.values()):
+            stage.close()
+
     holder(0).kill()  # Our own worker process; its Dask worker starts another.
-    for number in (1, 2):
+    holder(1)
+    with Client(cluster.address, set_as_default=False) as client:
+        client.run(forget_runs)
+    for number in (2, 3):
         dask_worker = holder(number).parent()
         dask_worker.kill()
     workers[:] = cluster.add_worker(), cluster.add_worker()
-    holder(3)
+    holder(4)
     arena.write("go", "")
     stdout, stderr = run.communicate(timeout=PATIENCE_S)
     assert run.returncode == 0, stderr
@@ -82,7 +93,11 @@ def test_tuning_sends_each_blocks_parameters_and_builds_once_a_host(arena, clust
     add_pick(arena, settings)
     line = "tune mine --param k=0:100 -n 60 --confirm 4 --seed 1"
     tuned = arena.json(f"{line} --cluster {cluster.address}")["parameters"]
-    assert tuned["k"] > 20 and tuned == arena.json(f"{line} -j 1")["parameters"]
+    arena.environment["PYTHONPROFILEIMPORTTIME"] = "1"
+    local = arena(f"{line} -j 1 --json")
+    assert tuned["k"] > 20 and tuned == strict_json(local.stdout)["parameters"]
+    imported = {line.rpartition("|")[2].strip() for line in local.stderr.splitlines()}
+    assert "trio" in imported and not imported & {"dask", "distributed"}
     builds = (arena.folder / "builds").read_text().splitlines()
     assert [build.startswith(str(cluster.folder)) for build in builds] == [False, True]
 
