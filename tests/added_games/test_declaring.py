@@ -35,7 +35,7 @@ def game_of(arena, settings):
 def test_the_recipe_works_as_written(arena):
     for name, text in recipes_files().items():
         arena.write(name, text)
-    _, run, replay = (arena(line) for line in re.findall(r"\$ arena (.*)", recipe()))
+    _, run, replay = (arena(line) for line in re.findall(r"- `arena (.*?)`", recipe()))
     assert re.search(r"clever.py +10-0-0", run.stdout)
     assert "||||" in replay.stdout
 
