@@ -8,7 +8,7 @@ from typing import Final
 from engines.coderacing.track import OPEN_SIDES, Tile, beyond
 
 #: On a wide field of crossroads the search is exponential, so it has to stop somewhere.
-MOST_SEARCH_STEPS: Final = 500_000
+MOST_SEARCH_STEPS: Final = 2_000_000
 
 _TURN_COST: Final = 90
 _STREAK_DISCOUNT: Final = 10

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bots.coderacing.backing_out import forward_speed
 from bots.coderacing.search import plans
 from bots.coderacing.search.evaluation import evaluate
 from bots.coderacing.search.navigator import Navigator
@@ -17,8 +16,6 @@ from bots.environment import Stopwatch
 
 #: What each car adds to its seat's time bank.
 BANK_MS_PER_TICK = 15
-#: Plans that reverse are tried only below this speed.
-_SLOW = 6.0
 
 
 class SearchDriver:
@@ -53,8 +50,8 @@ class SearchDriver:
                 navigator = self._navigator_for(world)
                 nitro = self._search(car, world, navigator)
                 throw, oil = self._should_throw(car, world, navigator), self._should_oil(car, world)
-        wheel, brake, power = (float(part[0, 0]) for part in self._plan)
-        return Move(power, brake > 0, wheel, throw, nitro, oil)
+        wheel, brake = (float(part[0, 0]) for part in self._plan)
+        return Move(1.0, brake > 0, wheel, throw, nitro, oil)
 
     def _has_time(self, tick: int) -> bool:
         allowed_ms = self._parameters["bank_share"] * BANK_MS_PER_TICK * tick
@@ -68,12 +65,11 @@ class SearchDriver:
     def _search(self, car: Car, world: World, navigator: Navigator) -> bool:
         """Adopt the best plan. Returns whether it begins with nitro."""
         self.searches += 1
-        candidates = self._candidates(car)
+        candidates = self._candidates()
         nitro = np.zeros(candidates.size, bool)
         if self._parameters["use_nitro"] and car.nitro_charges and not car.nitro_cooldown:
             # Some of the plans ask what nitro would gain. The kept one, the first, does not.
             nitro[1:] = self._random.random(candidates.size - 1) < 0.4
-            nitro &= candidates.power.min(axis=0) > 0
         distances = navigator.distances(car.waypoint)
         simulation = Simulation(
             car, candidates.size, navigator.walls, self._parameters["wall_margin"]
@@ -85,11 +81,9 @@ class SearchDriver:
         self._plan = candidates.pick([best])
         return bool(nitro[best])
 
-    def _candidates(self, car: Car) -> Plans:
+    def _candidates(self) -> Plans:
         braking = bool(self._parameters["enumerate_brakes"])
         batches = [plans.turning(self._random, braking)]
-        if forward_speed(car) < _SLOW:
-            batches.append(plans.backing(self._random))
         if self._parameters["keep_best_plan"]:
             count = max(round(self._parameters["variations"]), 0)
             batches[:0] = self._plan, plans.variations(self._random, self._plan, count, braking)

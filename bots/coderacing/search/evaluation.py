@@ -19,14 +19,18 @@ _HOPELESS = 6000.0
 #: The later that something happens in a plan, the less certain it is.
 _CERTAINTY = np.linspace(1.0, 0.5, STEPS)
 #: Other cars and projectiles are taken to keep their velocity, for this many steps.
-_FORESEEN_STEPS = 10
+_FORESEEN_STEPS = 14
 _FORESEEN_TICKS = np.arange(1, _FORESEEN_STEPS + 1)[:, None] * STEP_TICKS
+_CERTAINTY_OF_TRAFFIC = np.linspace(1.0, 0.6, _FORESEEN_STEPS)[:, None]
 #: A wreck is feared once the knocks, taken as this many times harder, would cause one.
 _CAUTION = 1.3
 _WRECK_COST = 0.3
 _PICK_UP_DISTANCE = 95.0
 _CRASH_ALONG = rules.CAR_LENGTH - 10
 _CRASH_ACROSS = rules.CAR_WIDTH - 10
+_BERTH_PER_SPEED = 1.5
+_FIRE_RANGE = 1100.0
+_FIRE_WIDTH = 120.0
 _FARTHEST_DRIVE = 4500.0
 
 
@@ -89,15 +93,9 @@ def _traffic(paths: Paths, car: Car, world: World, weights: Mapping[str, float])
     total = np.zeros(paths.leg.shape[1])
     position, velocity = paths.position[:_FORESEEN_STEPS], paths.velocity[:_FORESEEN_STEPS]
     for other in world.cars:
-        if other.id != car.id and not other.finished:
-            its_velocity = complex(other.vx, other.vy)
-            offsets = complex(other.x, other.y) + its_velocity * _FORESEEN_TICKS - position
-            offsets *= rect(1, -other.angle)
-            overlaps = (abs(offsets.real) < _CRASH_ALONG) & (abs(offsets.imag) < _CRASH_ACROSS)
-            if overlaps.any():
-                closing_speed = (overlaps * abs(velocity - its_velocity)).max(axis=0)
-                total += weights["crash_cost"] * closing_speed
-                total += weights["overlap_cost"] * overlaps.sum(axis=0)
+        is_near = abs(complex(other.x - car.x, other.y - car.y)) < _FARTHEST_DRIVE
+        if is_near and other.id != car.id and not other.finished:
+            total += _trouble_with(other, position, velocity, weights)
     for shot in world.projectiles:
         leaving = shot.thrower == car.id and abs(complex(shot.x - car.x, shot.y - car.y)) < 400
         if not leaving:
@@ -105,6 +103,25 @@ def _traffic(paths: Paths, car: Car, world: World, weights: Mapping[str, float])
             hits = _within(flight - position, shot.radius + rules.CAR_LENGTH / 2)
             total += weights["projectile_cost"] * hits.any(axis=0)
     return total
+
+
+def _trouble_with(
+    other: Car, position: Vectors, velocity: Vectors, weights: Mapping[str, float]
+) -> Reals:
+    """The cost of running into another car, and of driving through a rival's line of fire."""
+    its_velocity = complex(other.vx, other.vy)
+    its_course = complex(other.x, other.y) + its_velocity * _FORESEEN_TICKS
+    offsets = (position - its_course) * rect(1, -other.angle)
+    ahead, aside = offsets.real, abs(offsets.imag)
+    closing = abs(velocity - its_velocity)
+    # The faster two cars close, the wider the berth and the worse the crash.
+    overlaps = (abs(ahead) < _CRASH_ALONG) & (aside < _CRASH_ACROSS + _BERTH_PER_SPEED * closing)
+    crash = (overlaps * closing * _CERTAINTY_OF_TRAFFIC).max(axis=0)
+    cost: Reals = weights["crash_cost"] * crash**2 + weights["overlap_cost"] * overlaps.sum(axis=0)
+    if other.projectiles and other.durability and not other.own:
+        in_line = (ahead > 0) & (ahead < _FIRE_RANGE) & (aside < _FIRE_WIDTH)
+        cost += weights["line_of_fire_cost"] * (in_line * _CERTAINTY_OF_TRAFFIC).max(axis=0)
+    return cost
 
 
 def _within(offsets: Vectors, radius: float) -> Flags:

@@ -1,8 +1,7 @@
-"""The plans that a search tries: sequences of wheel, brake and throttle, a few ticks a step."""
+"""The plans that a search tries: wheel and brake at full throttle, a few ticks a step."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -15,14 +14,7 @@ STEPS = 36
 
 _TURNS = (-1, 0, 1)
 #: Three stretches, each a turn of the wheel and its length in steps; then straight on.
-_THREE_TURNS = list(product(_TURNS, (1, 4, 9, 15), _TURNS, (4, 10), _TURNS, (10,)))
-#: Reversing with the wheel one way, then forwards with it the other way.
-_BACKING = [
-    (turn, steps, -turn, onward, 0, 0)
-    for turn in _TURNS
-    for steps in (6, 12, 18, 24, 32)
-    for onward in (4, 12, 24)
-]
+_THREE_TURNS = np.array(list(product(_TURNS, (1, 4, 9, 15), _TURNS, (4, 10), _TURNS, (10,))))
 _STEP_NUMBERS = np.arange(STEPS)[:, None]
 
 
@@ -31,7 +23,6 @@ class Plans(NamedTuple):
 
     wheel: Reals
     brake: Reals
-    power: Reals
 
     @property
     def size(self) -> int:
@@ -49,37 +40,29 @@ def join(batches: list[Plans]) -> Plans:
 
 
 def straight_on() -> Plans:
-    return Plans(np.zeros((STEPS, 1)), np.zeros((STEPS, 1)), np.ones((STEPS, 1)))
+    return Plans(np.zeros((STEPS, 1)), np.zeros((STEPS, 1)))
 
 
 def turning(random: np.random.Generator, braking: bool) -> Plans:
     """Every sequence of three turns, with the brake on for the first or not at all."""
-    wheel, first_stretch = _smeared(random, _THREE_TURNS)
+    wheel, first_stretch = _smeared(random)
     brake = first_stretch * (random.random(len(_THREE_TURNS)) < 0.4 * braking)
-    return Plans(wheel, brake, np.ones_like(wheel))
-
-
-def backing(random: np.random.Generator) -> Plans:
-    wheel, first_stretch = _smeared(random, _BACKING)
-    return Plans(wheel, np.zeros_like(wheel), 1 - 2 * first_stretch)
+    return Plans(wheel, brake)
 
 
 def variations(random: np.random.Generator, plan: Plans, count: int, braking: bool) -> Plans:
     """Copies of one plan, each with the wheel or the brake changed for a few stretches."""
-    wheel, brake, power = plan.pick([0] * count)
+    wheel, brake = plan.pick([0] * count)
     for chance in (0.8, 0.5):
         wheel = np.where(_stretches(random, count, chance), random.integers(-1, 2, count), wheel)
     if braking:
         brake = np.where(_stretches(random, count, 0.5), random.random(count) < 0.35, brake)
-    return Plans(wheel, brake, np.where(_stretches(random, count, 0.2), 1.0, power))
+    return Plans(wheel, brake)
 
 
-def _smeared(
-    random: np.random.Generator, sequences: Sequence[tuple[int, ...]]
-) -> tuple[Reals, Reals]:
+def _smeared(random: np.random.Generator) -> tuple[Reals, Reals]:
     """The wheel, and 1 during the first stretch. Lengths vary, so that searches differ."""
-    table = np.array(sequences).T
-    turns, lengths = table[0::2], table[1::2]
+    turns, lengths = _THREE_TURNS.T[0::2], _THREE_TURNS.T[1::2]
     ends = np.ceil(lengths * random.uniform(0.5, 1.5, lengths.shape)).cumsum(axis=0)
     within = [end > _STEP_NUMBERS for end in ends]
     return np.select(within, list(turns)).astype(float), within[0].astype(float)

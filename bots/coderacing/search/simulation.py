@@ -1,7 +1,8 @@
 """One car driven through many plans at once, with its bounces off walls.
 
 The engine takes ten sub-steps a tick. This takes one step for several ticks, with the forces
-as they are at its middle, which stays within a car's width of the engine over a whole plan.
+as they are at its middle. In the open it stays within half a car's width of the engine over
+a whole plan; a bounce is only roughly right.
 """
 
 from typing import NamedTuple
@@ -70,15 +71,13 @@ class Simulation:
 
     def _thrusts(self, plans: Plans, nitro: Flags) -> Reals:
         """The speed that the engine adds in each step."""
-        powers = np.empty_like(plans.power)
-        power = np.full(plans.size, min(self._car.power, 1.0))
-        for step in range(STEPS):
-            change = clamp(plans.power[step] - power, rules.POWER_RATE * STEP_TICKS)
-            powers[step] = power + _MEAN_SHARE * change
-            power += change
+        steps = np.arange(STEPS)[:, None]
+        revving = np.minimum(
+            self._car.power + rules.POWER_RATE * STEP_TICKS * (steps + _MEAN_SHARE), 1
+        )
         nitro_ticks = np.where(nitro, rules.NITRO_TICKS, self._car.nitro_ticks)
-        boosted = np.clip(nitro_ticks / STEP_TICKS - np.arange(STEPS)[:, None], 0, 1)
-        powers += boosted * (rules.NITRO_POWER - powers)
+        boosted = np.clip(nitro_ticks / STEP_TICKS - steps, 0, 1)
+        powers = revving + boosted * (rules.NITRO_POWER - revving)
         mass, forward_force, reverse_force = rules.CAR_TYPES[self._car.type]
         forces = powers * np.where(powers > 0, forward_force, reverse_force) * (1 - plans.brake)
         thrusts: Reals = forces * (STEP_TICKS * _AIR_KEEPS**0.5 / mass)

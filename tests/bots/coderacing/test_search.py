@@ -34,8 +34,8 @@ def prediction_errors(state, plan, walls, nitro=False):
     car = state.bodies[0]
     paths = Simulation(as_seen(state, car), 1, walls, 0.0).run(plan, np.array([nitro]), [])
     errors = []
-    for step, (wheel, brake, power) in enumerate(np.concatenate(plan, axis=1).tolist()):
-        run_ticks(state, plans.STEP_TICKS, move(power, wheel, brake=brake > 0, nitro=nitro))
+    for step, (wheel, brake) in enumerate(np.concatenate(plan, axis=1).tolist()):
+        run_ticks(state, plans.STEP_TICKS, move(1.0, wheel, brake=brake > 0, nitro=nitro))
         errors.append(abs(paths.position[step, 0] - complex(car.x, car.y)))
     return errors
 
@@ -50,8 +50,8 @@ def test_the_simulation_predicts_free_driving(seed):
     random = np.random.default_rng(seed)
     state = bare_race(car=("buggy", "jeep")[seed % 2])
     place(state, state.bodies[0], -20000, -20000, vx=random.uniform(0, 25))
-    run_ticks(state, 30, move(1.0, random.uniform(-1, 1)))
-    batch = plans.backing(random) if seed == 7 else plans.turning(random, braking=True)
+    run_ticks(state, 30, move(-1.0 if seed == 7 else 1.0, random.uniform(-1, 1)))
+    batch = plans.turning(random, braking=True)
     plan = batch.pick([random.integers(batch.size)])
     assert max(prediction_errors(state, plan, NoWalls(TILES), nitro=seed == 3)) < 50
 
@@ -113,3 +113,24 @@ def test_search_takes_two_corners_in_good_time():
 @pytest.mark.parametrize(("mind_the_bank", "searches"), [(0, 5), (1, 1)])
 def test_search_thinks_less_when_its_share_of_the_bank_is_gone(mind_the_bank, searches):
     assert drive(200, mind_the_bank=mind_the_bank, bank_share=0)[1].searches == searches
+
+
+def test_search_gets_round_a_car_that_pushes_against_its_nose():
+    class Pusher:
+        def __init__(self, game):
+            pass
+
+        def move(self, car, world):
+            return client.Move(power=1.0)
+
+    engine = GAME.start(1, options={"ticks": 640}, setup=RING)
+    car, rival = engine.race.bodies[:2]
+    place(engine.race, car, 1800, 400)
+    place(engine.race, rival, 2015, 420)
+    rival.turn_to(pi)
+    for index, parked in enumerate(engine.race.bodies[2:4]):
+        place(engine.race, parked, 900 + 300 * index, 2000)
+    race(
+        engine, lambda game: driver.SearchDriver(game, PARAMETERS | {"mind_the_bank": 0}, 1), Pusher
+    )
+    assert car.next_waypoint != 1
