@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import signal
 import sys
@@ -77,10 +78,9 @@ def main(name: str | None = None) -> None:
         sys.exit("arena does not run on plain Windows; install it inside WSL2 (wsl --install).")
     # Our matrices are small, and the site gives a bot one core: BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Outside a run, these end us as Ctrl-C does: through the code that cleans up.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, signal.default_int_handler)
+    _treat_signals_as_ctrl_c()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         status = arena.main(prog_name=name, standalone_mode=False)
         sys.stdout.flush()
@@ -103,3 +103,11 @@ def main(name: str | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         status = 1
     sys.exit(status)
+
+
+def _treat_signals_as_ctrl_c() -> None:
+    """So that they too pass through the code that cleans up. A run takes them over."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda *_: signal.raise_signal(signal.SIGINT))

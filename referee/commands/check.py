@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict
@@ -9,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import trio
 
 from engines.conformance import ContractBreach, check_game
 from engines.contract import Game
@@ -32,10 +32,9 @@ from referee.store.versions import keep_versions
 from referee.summary.diagnosis import Problem, diagnose
 from referee.view.faults import stderr_lines
 from referee.view.text import command_line, counted, one_line, print_json
-from referee.worker.host import open_host
-from referee.worker.inspection import Observations, inspect_match
+from referee.worker.host import Host, run_alone
+from referee.worker.inspection import Observations, inspect_job
 from referee.worker.job import Failure
-from referee.worker.play import failure_of, play_job
 
 
 @click.command(epilog=BOT_HELP)
@@ -52,22 +51,21 @@ def check(bot: str | None, db: Path | None, as_json: bool, **flags: Any) -> None
     """
     with closing(Workbench(db, Flags(**flags))) as bench:
         game = bench.game()
-        conditions, seed = bench.conditions(game, 1)
+        # The same few starts each time, so that a fix can be seen to work.
+        conditions, seed = bench.conditions(game, 1, default_seed=1)
         if bot is None or game.entry.kind == "python":
             _check_engine(game, conditions.options)
         if bot is None:
             passed = {"game": game.entry.name, "ok": True, "problems": []}
             sentence = f"The engine of {game.entry.name} passes the generic checks."
-            print_json(passed) if as_json else print(one_line(sentence))
+            print(json.dumps(passed) if as_json else one_line(sentence))
             return
-        # The same few starts each time, so that a fix can be seen to work.
-        is_seeded = bench.given.seed is not None or "seed" in " ".join(bench.given.options).lower()
-        plan = Plan("run", conditions, seed if is_seeded else 1, bench.given.matches)
+        plan = Plan("run", conditions, seed, bench.given.matches)
         bots = bench.bots(game.entry, [bot, "greedy"] if game.entry.kind == "shipped" else [bot])
         jobs = JobMaker(plan, bench.installer)
         jobs.add_bots(bots)
         keep_versions(bench.database, bots)
-        observations = trio.run(_observe, game.rules, jobs, len(bots) - 1)
+        observations = run_alone(_observe, game.rules, jobs, len(bots) - 1)
     problems = diagnose(observations, conditions.limits)
     if as_json:
         verdict = {"ok": not problems, "problems": list(map(asdict, problems))}
@@ -96,22 +94,17 @@ def _check_engine(game: ReadyGame, options: Any) -> None:
         raise ArenaError(f"the engine breaks the contract: {breach}") from None
 
 
-async def _observe(rules: Game | None, jobs: JobMaker, opponent: int) -> list[Observations]:
+async def _observe(
+    host: Host, rules: Game | None, jobs: JobMaker, opponent: int
+) -> list[Observations]:
     plan, observations = jobs.plan, []
     for block in range(plan.blocks or 0):
         seat = block % plan.conditions.seats
         seating = tuple(0 if at == seat else opponent for at in range(plan.conditions.seats))
-        job = jobs.job(block, seating, {})
-        with open_host() as host:
-            if rules is not None:
-                try:
-                    observations.append(await inspect_match(host, rules, job, seat))
-                except Exception as error:
-                    raise failure_in(plan, block, failure_of(job, error).cause) from None
-            elif isinstance(record := await play_job(host, job), Failure):
-                raise failure_in(plan, block, record.cause)
-            else:
-                observations.append(Observations(job.start.seed, seat, record.seats[seat]))
+        seen = await inspect_job(host, rules, jobs.job(block, seating, {}), seat)
+        if isinstance(seen, Failure):
+            raise failure_in(plan, block, seen.cause)
+        observations.append(seen)
     return observations
 
 

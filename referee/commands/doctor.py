@@ -10,7 +10,6 @@ from statistics import median
 from typing import Any
 
 import click
-import trio
 
 import engines
 from referee.commands.flags import database_flag, json_flag
@@ -18,6 +17,7 @@ from referee.config.machine import find_cores, offers_figures
 from referee.config.plan import Limits
 from referee.config.project import load_project
 from referee.view.text import counted, plain, print_json
+from referee.worker.host import run_alone
 from referee.worker.noise import THINK_MS, TURNS, measure_noise
 
 
@@ -28,7 +28,7 @@ def doctor(db: Path | None, as_json: bool) -> None:
     """Say what this machine offers, measure its clock's noise, and explain the job count."""
     project, cores = load_project(db), find_cores()
     limits = Limits(clock="fair" if offers_figures() else "wall")
-    noise = trio.run(measure_noise, limits)
+    noise = run_alone(measure_noise, limits)
     found: dict[str, Any] = {
         "system": f"{platform.system()} {platform.release()}",
         "python": platform.python_version(),

@@ -61,8 +61,10 @@ class Workbench:
             warn("a --time-scale below 1 only fails a bot that does not read ARENA_TIME_SCALE")
         return bots
 
-    def conditions(self, game: ReadyGame, bots: int) -> tuple[Conditions, int]:
-        conditions, seed = choose_conditions(self.project, self.flags, game, bots)
+    def conditions(
+        self, game: ReadyGame, bots: int, default_seed: int | None = None
+    ) -> tuple[Conditions, int]:
+        conditions, seed = choose_conditions(self.project, self.flags, game, bots, default_seed)
         if conditions.limits.clock != (self.flags.clock or "fair"):
             warn("this system gives no scheduler figures, so turns are timed by the wall clock")
         return conditions, seed

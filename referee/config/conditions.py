@@ -50,11 +50,11 @@ class Flags:
 
 
 def choose_conditions(
-    project: Project, flags: Flags, game: ReadyGame, bots: int
+    project: Project, flags: Flags, game: ReadyGame, bots: int, default_seed: int | None = None
 ) -> tuple[Conditions, int]:
-    """The conditions, and the first block's seed."""
+    """The conditions, and the first block's seed: the one given, the default or a random one."""
     given = _typed_options(flags.options)
-    seed = _choose_seed(flags.seed, given.pop("seed", None))
+    seed = _choose_seed(flags.seed, given.pop("seed", None), default_seed)
     seats = _choose_seats(game, flags.seats, bots)
     options = _choose_options(project, game, given)
     setups = tuple(_read_setup(path, game, seats, options) for path in _setup_files(flags.setups))
@@ -80,7 +80,7 @@ def _typed_options(texts: Sequence[str]) -> dict[str, str]:
     return options
 
 
-def _choose_seed(flag: int | None, pasted: str | None) -> int:
+def _choose_seed(flag: int | None, pasted: str | None, default: int | None) -> int:
     if pasted is not None:
         if not re.fullmatch(r"-?[0-9]{1,20}", pasted):
             raise UsageError(f"the seed must be a whole number, not {pasted!r}")
@@ -89,7 +89,7 @@ def _choose_seed(flag: int | None, pasted: str | None) -> int:
         flag = int(pasted)
     if flag is None:
         # Outside referees may take only 31 bits, and the run counts up from here.
-        return 1 + secrets.randbelow(2**30)
+        return default or 1 + secrets.randbelow(2**30)
     if not -(2**63) <= flag < 2**63:
         raise UsageError(f"the seed {flag} does not fit in a signed 64-bit integer")
     return flag

@@ -14,6 +14,7 @@ from sqlmodel import Session, create_engine
 
 from referee.errors import ArenaError, UsageError
 from referee.store import migrations, tables
+from referee.store.locks import schema_lock
 
 #: "aren", which tells our files from other SQLite databases.
 APPLICATION_ID = 0x6172656E
@@ -92,7 +93,7 @@ class Database:
             if self._version(connection) == migrations.schema_version():
                 return
         # SQLite's own patience does not cover the switch to WAL.
-        with FileLock(f"{self.path}.lock"), self._connection() as connection:
+        with FileLock(schema_lock(self.path)), self._connection() as connection:
             version = self._version(connection)
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
             # A step may rebuild a table, which must not delete what refers to it.

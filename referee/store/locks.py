@@ -19,6 +19,10 @@ def run_lock(database: Path, run: int) -> Path:
     return _folder(database) / f"run-{run}"
 
 
+def schema_lock(database: Path) -> Path:
+    return _folder(database) / "schema"
+
+
 def league_lock(database: Path, league: str) -> Path:
     return _folder(database) / f"league-{digest(league)[:16]}"
 

@@ -129,9 +129,8 @@ class Tally:
                     tally.turns.add(micros[1:])
             if any(play.joined_replies):
                 fingerprints.append((seating, record.input_digest, *play.joined_replies))
-                self.twinned += len(set(zip(seating, play.joined_replies, strict=True))) < len(
-                    seating
-                )
+                distinct = set(zip(seating, play.joined_replies, strict=True))
+                self.twinned += len(distinct) < len(seating)
         self._note_repeat(frozenset(fingerprints))
 
     def _note_repeat(self, block: frozenset[object]) -> None:

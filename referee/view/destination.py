@@ -1,4 +1,4 @@
-"""Writing a page to a file: whole or not at all, and never over a database."""
+"""Writing a file: whole or not at all, and never over a database."""
 
 from __future__ import annotations
 
@@ -8,18 +8,18 @@ from pathlib import Path
 from referee.errors import ArenaError, UsageError
 
 _SQLITE_HEADER = b"SQLite format 3\0"
-_COMPANIONS = "-wal", "-shm", "-journal", ".lock"
+_COMPANIONS = "-wal", "-shm", "-journal"
 
 
 def check_destination(path: Path) -> None:
     target = Path(os.path.realpath(path))
     if not target.parent.is_dir():
-        raise UsageError(f"--html {path}: there is no folder {target.parent}")
+        raise UsageError(f"{path}: there is no folder {target.parent}")
     if target.exists() and not target.is_file():
-        raise UsageError(f"--html {path}: it takes an ordinary file")
+        raise UsageError(f"{path} is not an ordinary file")
     owners = (Path(str(target).removesuffix(suffix)) for suffix in _COMPANIONS)
     if any(map(_is_database, (target, *owners))):
-        raise UsageError(f"--html {path}: that file belongs to a database; choose another name")
+        raise UsageError(f"{path}: that file belongs to a database; choose another name")
 
 
 def write_whole(path: Path, text: str) -> None:

@@ -10,13 +10,18 @@ import struct
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+import trio
 
 from referee.config.machine import offers_figures
 from referee.worker.job import WORKER_MARK
 from referee.worker.process import Process
 from referee.worker.procfs import OwnWaits
+
+T = TypeVar("T")
 
 _PR_SET_CHILD_SUBREAPER = 36
 _SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
@@ -27,13 +32,10 @@ _SLICE_NS = 100_000
 class Host:
     """This process as the parent of bots. It must have no other children."""
 
-    def __init__(self, *, line_buffering: bool = True) -> None:
+    def __init__(self) -> None:
         self.name = os.uname().nodename
         self.plain_environment = {**os.environ, WORKER_MARK: str(os.getpid())}
-        self.bot_environment = dict(self.plain_environment)
-        self.bot_environment.pop("PYTHONUNBUFFERED", None)
-        if line_buffering:
-            self.bot_environment |= _line_buffering()
+        self.bot_environment = self.plain_environment | _line_buffering()
         self.own_waits = OwnWaits() if offers_figures() else None
         #: How often this process has been continued after a stop.
         self.resumptions = 0
@@ -69,8 +71,8 @@ class Host:
 
 
 @contextmanager
-def open_host(*, line_buffering: bool = True) -> Iterator[Host]:
-    host = Host(line_buffering=line_buffering)
+def open_host() -> Iterator[Host]:
+    host = Host()
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         _ask_for_prompt_wake_ups()
@@ -84,6 +86,16 @@ def open_host(*, line_buffering: bool = True) -> Iterator[Host]:
         host.end_strays()
         if host.own_waits is not None:
             host.own_waits.close()
+
+
+def run_alone(work: Callable[..., Awaitable[T]], *arguments: object) -> T:
+    """For a command that plays a match or two in its own process. `work` gets the host first."""
+    with open_host() as host:
+        try:
+            return trio.run(work, host, *arguments)
+        except* KeyboardInterrupt:
+            pass  # It arrives inside a group, which the command line would not recognise.
+        raise KeyboardInterrupt
 
 
 def _ask_for_prompt_wake_ups() -> None:

@@ -11,9 +11,10 @@ from engines.contract import Game
 from referee.config.rules import start_engine
 from referee.record.match import SeatRecord
 from referee.worker.host import Host
-from referee.worker.job import Exchanged, Job
+from referee.worker.job import Exchanged, Failure, Job
 from referee.worker.lines import LineTransport
 from referee.worker.match import open_match
+from referee.worker.play import failure_of, play_job
 from referee.worker.running_bot import RunningBot
 from referee.worker.transport import Hangup
 
@@ -39,7 +40,23 @@ class Observations:
     tightest: tuple[int, float, float] = (0, 0.0, 1.0)
 
 
-async def inspect_match(host: Host, rules: Game, job: Job, seat: int) -> Observations:
+async def inspect_job(
+    host: Host, rules: Game | None, job: Job, seat: int
+) -> Observations | Failure:
+    """Where another program referees, the record is all that can be seen."""
+    if rules is None:
+        if isinstance(record := await play_job(host, job), Failure):
+            return record
+        return Observations(job.start.seed, seat, record.seats[seat])
+    try:
+        return await _inspect_match(host, rules, job, seat)
+    except Exception as error:
+        return failure_of(job, error)
+    finally:
+        host.end_strays()
+
+
+async def _inspect_match(host: Host, rules: Game, job: Job, seat: int) -> Observations:
     seen = Observations(job.start.seed, seat)
     engine = start_engine(rules, job.start)
     request = engine.request()

@@ -11,7 +11,7 @@ from engines.contract import Request
 from referee.config.plan import Limits
 from referee.errors import ArenaError
 from referee.programs.program import Launch
-from referee.worker.host import open_host
+from referee.worker.host import Host
 from referee.worker.seat import Seat
 
 THINK_MS = 20
@@ -33,13 +33,10 @@ class Noise(NamedTuple):
     wall: list[float]
 
 
-async def measure_noise(limits: Limits) -> Noise:
+async def measure_noise(host: Host, limits: Limits) -> Noise:
     launch = Launch("the test bot", (sys.executable, "-I", "-S", "-c", _THINKER), {}, "/")
     wall = []
-    with (
-        open_host() as host,
-        closing(Seat(host, None, launch, host.bot_environment, limits)) as seat,
-    ):
+    with closing(Seat(host, None, launch, host.bot_environment, limits)) as seat:
         for turn in range(TURNS + 1):
             began = perf_counter()
             if await seat.ask(Request(0, turn, "\n", 10_000)) is None:

@@ -32,13 +32,14 @@ def bot_seed(match_seed: int, seat: int) -> int:
     return int.from_bytes(hashlib.sha1(f"{match_seed} {seat}".encode()).digest()[:4]) >> 1
 
 
+def told_to_bot(limits: Limits, match_seed: int, seat: int) -> dict[str, str]:
+    seed = bot_seed(match_seed, seat)
+    return {"ARENA_BOT_SEED": str(seed), "ARENA_TIME_SCALE": f"{limits.time_scale:g}"}
+
+
 def bot_environment(host: Host, limits: Limits, match_seed: int, seat: int) -> dict[str, str]:
-    return {
-        **runtime_settings(limits.memory_mb),
-        **host.bot_environment,
-        "ARENA_TIME_SCALE": f"{limits.time_scale:g}",
-        "ARENA_BOT_SEED": str(bot_seed(match_seed, seat)),
-    }
+    told = told_to_bot(limits, match_seed, seat)
+    return {**runtime_settings(limits.memory_mb), **host.bot_environment, **told}
 
 
 class Seat:

@@ -1,9 +1,11 @@
 """Finding out what is wrong with a bot, and why it played as it did."""
 
+import signal
 import subprocess
 
 import pytest
 
+from tests.support.cli import PATIENCE_S, wait_until
 from tests.support.picking import add_pick, always, shell_bot
 
 
@@ -77,3 +79,13 @@ def test_rerun_plays_on_live_from_a_turn_and_stores_the_match(arena):
     played = arena.json("rerun 1 --seat 0 --from-turn 3 --bot", counter)
     assert (played["stored_scores"], played["scores"]) == ([4, 8, -1], [72, 8, -1])
     assert arena.export(str(played["match"]))[0]["faults"] == [None, None, "crash"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_check_ends_quietly_and_leaves_no_bot(arena, number):
+    add_pick(arena)
+    process = arena.start("check", "sh -c 'read l; : > asked; sleep 600'")
+    wait_until((arena.folder / "asked").exists)
+    process.send_signal(number)
+    assert "Traceback" not in process.communicate(timeout=PATIENCE_S)[1]
+    assert process.returncode == 130
