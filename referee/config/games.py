@@ -16,6 +16,7 @@ from engines.registry import SHIPPED_GAMES, load_game
 from referee.config.plan import GameEntry, GameKind, OutsideRules
 from referee.config.project import Project
 from referee.config.rules import load_rules
+from referee.config.script_placeholders import unnamed_seats
 from referee.errors import UsageError
 from referee.programs.describe import from_command
 from referee.programs.install import Installer
@@ -24,7 +25,6 @@ from referee.programs.recipes import split_command
 from referee.programs.shipped import parameter_text
 from referee.programs.snapshot import files_matching, snapshot_source
 from referee.programs.startable import CannotStart
-from referee.worker.outside.placeholders import unnamed_seats
 
 if TYPE_CHECKING:
     from referee.config.schema import GameTable

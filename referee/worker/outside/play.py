@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from referee.config.plan import OutsideRules
+from referee.config.script_placeholders import fill_script_words
 from referee.errors import ArenaError
 from referee.programs.program import Launch
 from referee.programs.recipes import fill
@@ -18,7 +19,6 @@ from referee.worker.outside.account import Account
 from referee.worker.outside.brutaltester import read_brutaltester_output
 from referee.worker.outside.launchers import plain_folder, write_launcher
 from referee.worker.outside.old_protocol import FAULT_LINE, OldProtocol
-from referee.worker.outside.placeholders import fill_script_words
 from referee.worker.outside.referee_process import (
     OUTPUT_CAP_BYTES,
     RefereeFailure,
