@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
 from engines.contract import Start
@@ -93,6 +93,10 @@ class Conditions:
             sorted(setup.text for setup in self.setups),
         )
 
+    def with_game_program(self, program: Program | None) -> Conditions:
+        """A program can be large, so it is stored and shipped apart."""
+        return replace(self, game=replace(self.game, program=program))
+
     def setup_of(self, block: int) -> Setup | None:
         return self.setups[block % len(self.setups)] if self.setups else None
 
@@ -125,6 +129,9 @@ class Plan:
     confirmation_margin: float = DEFAULT_MARGIN
     #: The tuning run that this run confirms.
     confirms: int | None = None
+
+    def with_game_program(self, program: Program | None) -> Plan:
+        return replace(self, conditions=self.conditions.with_game_program(program))
 
     def seed_of(self, block: int) -> int:
         return (self.seed + block + 2**63) % 2**64 - 2**63

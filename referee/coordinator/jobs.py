@@ -49,9 +49,11 @@ class JobMaker:
 
     def require_unchanged(self) -> None:
         """A wrapper runs in place, and one run must not mix two versions of it."""
-        for bot in self._bots.values():
-            if not is_shipped(bot.program) and (changed := changed_files(bot.program)):
-                raise ArenaError(f"{bot.name} has changed during the run: {changed[0]} was edited")
+        programs = [(bot.name, bot.program) for bot in self._bots.values()]
+        game = self.plan.conditions.game
+        for name, program in (*programs, (game.name, game.program)):
+            if program and not is_shipped(program) and (changed := changed_files(program)):
+                raise ArenaError(f"{name} has changed during the run: {changed[0]} was edited")
 
 
 def failure_in(plan: Plan, block: int, cause: str) -> ArenaError:

@@ -29,7 +29,7 @@ from referee.store.tables import (
     RunRow,
     SeatRow,
 )
-from referee.store.values import compact_json, keep_bot, to_json
+from referee.store.values import compact_json, keep_bot, keep_program, to_json
 from referee.store.versions import remember
 
 _INSERT_MEETING = insert(MeetingRow).values(
@@ -66,7 +66,8 @@ class Journal:
                 confirms=plan.confirms,
                 status="running",
                 started=time.time(),
-                plan=to_json(plan),
+                plan=to_json(plan.with_game_program(None)),
+                game_program_key=keep_program(session, plan.conditions.game.program),
                 planned_matches=planned_matches,
             )
             session.add(row)

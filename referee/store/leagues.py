@@ -16,7 +16,7 @@ from referee.errors import UsageError
 from referee.programs.program import Bot
 from referee.store.database import Database
 from referee.store.tables import LeagueRow, MeetingRow, MemberRow
-from referee.store.values import from_json, keep_bot, load_bots, to_json
+from referee.store.values import from_json, keep_bot, keep_program, load_bots, load_program, to_json
 from referee.store.versions import remember
 
 
@@ -34,6 +34,8 @@ def get_league(database: Database, name: str) -> League | None:
             return None
         members = _members(session, name)
         conditions = from_json(Conditions, row.conditions)
+        if row.game_program_key is not None:
+            conditions = conditions.with_game_program(load_program(session, row.game_program_key))
         return League(name, conditions, load_bots(session, members), _active(members))
 
 
@@ -57,7 +59,9 @@ def change_league(
     """Make the league if it is new. A version joins once; a retired one that joins is back."""
     with database.write() as session:
         if session.get(LeagueRow, name) is None:
-            session.add(LeagueRow(name=name, conditions=to_json(conditions)))
+            key = keep_program(session, conditions.game.program)
+            rest = to_json(conditions.with_game_program(None))
+            session.add(LeagueRow(name=name, conditions=rest, game_program_key=key))
             session.flush()
         members = list(_members(session, name))
         for wanted in retiring:

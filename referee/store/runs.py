@@ -13,7 +13,7 @@ from referee.programs.program import VERSION_DIGITS, Bot
 from referee.store.database import Database
 from referee.store.locks import is_held, run_lock
 from referee.store.tables import EntrantRow, RunRow
-from referee.store.values import from_json, load_bots
+from referee.store.values import from_json, load_bots, load_program
 
 Status = Literal["running", "finished", "interrupted", "failed"]
 
@@ -51,6 +51,8 @@ def get_run(database: Database, run: int | None) -> StoredRun:
             raise UsageError(f"there is no run {'yet' if run is None else run} in {database.path}")
         bots = load_bots(session, _entrants(session, row.id))
         plan = from_json(Plan, row.plan)
+        if row.game_program_key is not None:
+            plan = plan.with_game_program(load_program(session, row.game_program_key))
         return StoredRun(row.id, _status(database, row), plan, bots, row.judged_blocks)
 
 

@@ -54,8 +54,9 @@ class RunRow(SQLModel, table=True):
     confirms: int | None = None
     status: str
     started: float
-    #: A `Plan` as JSON.
+    #: A `Plan` as JSON, less the game's program.
     plan: str
+    game_program_key: str | None = Field(default=None, foreign_key="program.key")
     planned_matches: int | None
     stored_matches: int = 0
     #: The blocks from 0 on that are complete and counted.
@@ -161,8 +162,9 @@ class LeagueRow(SQLModel, table=True):
     __tablename__ = "league"
 
     name: str = Field(primary_key=True)
-    #: `Conditions` as JSON.
+    #: `Conditions` as JSON, less the game's program.
     conditions: str
+    game_program_key: str | None = Field(default=None, foreign_key="program.key")
 
 
 class MemberRow(BotColumns, table=True):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import zlib
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 from pydantic import ConfigDict, TypeAdapter
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from referee.programs.program import Bot, Program
 from referee.store.tables import BotColumns, ProgramRow
@@ -32,25 +32,32 @@ def compact_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def keep_bot(session: Session, bot: Bot) -> dict[str, Any]:
-    """Store its program if that is new, and give its `BotColumns`."""
-    if session.get(ProgramRow, bot.program.key) is None:
-        body = zlib.compress(to_json(bot.program).encode())
-        session.add(ProgramRow(key=bot.program.key, body=body))
+def keep_program(session: Session, program: Program | None) -> str | None:
+    """Store it if it is new, and give its key."""
+    if program is None:
+        return None
+    if session.exec(select(ProgramRow.key).where(ProgramRow.key == program.key)).first() is None:
+        session.add(ProgramRow(key=program.key, body=zlib.compress(to_json(program).encode())))
         session.flush()
+    return program.key
+
+
+def load_program(session: Session, key: str) -> Program:
+    return from_json(Program, zlib.decompress(session.get_one(ProgramRow, key).body))
+
+
+def keep_bot(session: Session, bot: Bot) -> dict[str, Any]:
+    """Gives its `BotColumns`."""
     return {
         "name": bot.name,
         "hash": bot.hash,
-        "program_key": bot.program.key,
+        "program_key": keep_program(session, bot.program),
         "parameters": compact_json(dict(bot.parameters)),
     }
 
 
 def load_bots(session: Session, rows: Iterable[BotColumns]) -> list[Bot]:
-    @cache
-    def program(key: str) -> Program:
-        return from_json(Program, zlib.decompress(session.get_one(ProgramRow, key).body))
-
+    program = cache(partial(load_program, session))
     return [Bot(row.name, program(row.program_key), json.loads(row.parameters)) for row in rows]
 
 

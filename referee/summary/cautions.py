@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from referee.config.plan import Plan
+from referee.config.plan import GameEntry, Plan
 from referee.summary.shapes import BotSummary, RunSummary
 from referee.summary.tally import Tally
 
@@ -24,6 +24,11 @@ def notes_on(plan: Plan) -> Iterator[str]:
         )
     elif conditions.limits.clock == "wall":
         yield "Turns were timed by the wall clock, so a busy machine can cause timeouts."
+    if not _is_told_the_seed(conditions.game):
+        yield (
+            "The game's command passes no seed. Unless it reads ARENA_SEED, a block's matches "
+            "start from different positions, and no match can be played again."
+        )
     if not conditions.rotate and conditions.seats > 1:
         yield "Seats were not rotated, so the result includes the seat's advantage."
     if conditions.setups:
@@ -47,6 +52,12 @@ def warnings_on(plan: Plan, summary: RunSummary, tally: Tally) -> Iterator[str]:
         yield f"The {setups} start positions were not played equally often."
     for bot in summary.bots:
         yield from _warnings_on_bot(bot)
+
+
+def _is_told_the_seed(game: GameEntry) -> bool:
+    if game.kind == "script" and game.program is not None:
+        return any("{SEED}" in word for word in game.program.run)
+    return game.outside is None or bool(game.outside.seed_arguments)
 
 
 def _warnings_on_bot(bot: BotSummary) -> Iterator[str]:

@@ -63,11 +63,13 @@ async def show_progress(pace: Pace, scene: Scene | None = None) -> None:
 
 
 async def _show_lines(pace: Pace) -> None:
-    wait_s = 1.0
+    wait_s, told = 1.0, pace.done
     while True:
         await trio.sleep(wait_s)
-        tell(", ".join(filter(None, (f"{pace.count()} matches", pace.result(), pace.outlook()))))
-        wait_s = _LINE_EVERY_S
+        if pace.done != told:
+            wait_s, told = _LINE_EVERY_S, pace.done
+            parts = f"{pace.count()} matches", pace.result(), pace.outlook()
+            tell(", ".join(filter(None, parts)))
 
 
 async def _show_bar(pace: Pace, scene: Scene | None) -> None:

@@ -14,6 +14,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
+import psutil
 import trio
 
 from referee.config.machine import offers_figures
@@ -49,8 +50,6 @@ class Host:
                     continue
             except ChildProcessError:
                 return
-            import psutil
-
             for stray in psutil.Process().children(recursive=True):
                 with suppress(psutil.Error):
                     stray.kill()

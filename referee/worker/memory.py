@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
+# Not on need: an import in the middle of a turn would make us late for the reply.
+import psutil
+
 _MB = 1024 * 1024
 
 
 def is_over_limit(pids: Sequence[int], limit_mb: int) -> bool:
-    import psutil
-
     with suppress(psutil.Error):
         processes = [psutil.Process(pid) for pid in pids]
         if sum(process.memory_info().rss for process in processes) > limit_mb * _MB:

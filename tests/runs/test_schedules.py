@@ -10,6 +10,7 @@ from rich.console import Console
 
 from referee.config.plan import ParameterRange
 from referee.coordinator.ledger import Ledger
+from referee.programs.program import Program
 from referee.record.block import PartBlock
 from referee.summary.kinds import scoreboard_for
 from referee.view.summary import show_summary
@@ -179,6 +180,12 @@ def test_a_bot_whose_seats_move_alike_is_warned_of(bots, is_warned_of):
     for assignment in list(iter(ledger.next_match, None)):
         ledger.finish(assignment, record_of([2, 1, 0], reply=b"same"))
     assert any("very same moves" in told for told in summary_of(ledger).warnings) == is_warned_of
+
+
+@pytest.mark.parametrize(("word", "is_noted"), [("{SEED}", False), ("%P1%", True)])
+def test_a_script_that_is_given_no_seed_is_noted(word, is_noted):
+    ledger = play_out(plan_of(2).with_game_program(Program(("play", word))), 2, noisy)
+    assert any("passes no seed" in note for note in summary_of(ledger).notes) == is_noted
 
 
 def test_a_cycle_is_reported():

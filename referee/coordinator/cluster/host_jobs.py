@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from referee.coordinator.cluster.messages import Manifest, Order, with_game_program
+from referee.coordinator.cluster.messages import Manifest, Order
 from referee.coordinator.cluster.program_cache import ProgramCache
 from referee.coordinator.jobs import JobMaker
 from referee.programs.program import Bot
@@ -15,7 +15,7 @@ class HostJobs:
     def __init__(self, cache: ProgramCache, manifest: Manifest) -> None:
         plan, key = manifest.plan, manifest.game_key
         program = cache.load(plan.conditions.game.name, key) if key else None
-        self.maker = JobMaker(with_game_program(plan, program), cache.installer)
+        self.maker = JobMaker(plan.with_game_program(program), cache.installer)
         self._cache = cache
         self._bots: list[Bot] = []
         self._numbers: dict[int, int] = {}

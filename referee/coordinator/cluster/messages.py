@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from referee.config.plan import Plan
-from referee.programs.program import Bot, Program
+from referee.programs.program import Bot
 from referee.record.block import Block
 from referee.record.match import MatchRecord
 from referee.worker.job import Failure
@@ -30,7 +29,7 @@ class Manifest(NamedTuple):
     def of(cls, plan: Plan, bots: Mapping[int, Bot]) -> Manifest:
         program = plan.conditions.game.program
         entrants = {at: Entrant(b.name, b.program.key, b.parameters) for at, b in bots.items()}
-        return cls(with_game_program(plan, None), program.key if program else None, entrants)
+        return cls(plan.with_game_program(None), program.key if program else None, entrants)
 
     @property
     def program_keys(self) -> set[str]:
@@ -59,8 +58,3 @@ class Delivery(NamedTuple):
     failure: Failure | None = None
     #: The address of a Dask worker that did not play, as it has been restarted or is closing.
     declined_by: str | None = None
-
-
-def with_game_program(plan: Plan, program: Program | None) -> Plan:
-    game = replace(plan.conditions.game, program=program)
-    return replace(plan, conditions=replace(plan.conditions, game=game))
