@@ -24,8 +24,8 @@ from referee.summary.shapes import RunSummary
 from referee.view.text import command_line, counted, print_json, tell, warn
 
 if TYPE_CHECKING:
-    from referee.coordinator.pool import Pool, Spectator
-    from referee.coordinator.session import Companion
+    from referee.coordinator.pool import Spectator, WorkerPool
+    from referee.coordinator.sitting import Companion
     from referee.store.journal import Journal
     from referee.store.runs import StoredRun
     from referee.summary.ladder import LadderBoard
@@ -114,21 +114,21 @@ def _play(bench: Workbench, ledger: Ledger, begin: Callable[[], Journal], watch:
             import trio
 
             from referee.coordinator.pool import Dispatch
-            from referee.coordinator.session import Session
+            from referee.coordinator.sitting import Sitting
             from referee.view.progress import Pace, show_progress
 
             pace, scene = Pace(ledger), spectator.scene if spectator else None
-            session = Session(Dispatch(ledger, jobs), pool, begin)
+            sitting = Sitting(Dispatch(ledger, jobs), pool, begin)
             try:
-                trio.run(session.conduct, [*companions, lambda _: show_progress(pace, scene)])
+                trio.run(sitting.conduct, [*companions, lambda _: show_progress(pace, scene)])
             finally:
-                if session.journal is not None:
-                    stack.callback(session.journal.close)
-        if session.journal is None:
-            assert session.failure is not None
-            raise session.failure
+                if sitting.journal is not None:
+                    stack.callback(sitting.journal.close)
+        if sitting.journal is None:
+            assert sitting.failure is not None
+            raise sitting.failure
         return Ending(
-            _summarise(bench, board, session.journal.run, session.status), session.failure
+            _summarise(bench, board, sitting.journal.run, sitting.status), sitting.failure
         )
 
 
@@ -141,7 +141,9 @@ def _summarise(bench: Workbench, board: Scoreboard, run: int, status: str) -> Ru
 
 
 @contextmanager
-def _open_pool(bench: Workbench, board: Scoreboard, spectator: Spectator | None) -> Iterator[Pool]:
+def _open_pool(
+    bench: Workbench, board: Scoreboard, spectator: Spectator | None
+) -> Iterator[WorkerPool]:
     if bench.flags.cluster is not None:
         from referee.coordinator.cluster import open_cluster
 

@@ -55,7 +55,7 @@ class Dispatch:
             self.completed.set()
 
 
-class Pool(Protocol):
+class WorkerPool(Protocol):
     async def play(self, dispatch: Dispatch) -> None:
         """Play what the ledger gives until cancelled. Raises `ArenaError` if it cannot go on."""
 

@@ -16,7 +16,7 @@ class Played(NamedTuple):
     scores: Sequence[float]
 
 
-Block = Sequence[Played]
+BlockResults = Sequence[Played]
 
 
 class BlockValue(NamedTuple):
@@ -29,7 +29,7 @@ class BlockValue(NamedTuple):
     matches: int
 
 
-def block_values(block: Block) -> dict[int, BlockValue]:
+def block_values(block: BlockResults) -> dict[int, BlockValue]:
     """Each bot's value: the share of other bots' seats that it outranked, a tie counting half.
 
     Wins, draws and losses compare its best seat with the best seat of any other bot. A bot with
@@ -55,7 +55,7 @@ def block_values(block: Block) -> dict[int, BlockValue]:
     }
 
 
-def pair_scores(block: Block) -> dict[tuple[int, int], float]:
+def pair_scores(block: BlockResults) -> dict[tuple[int, int], float]:
     """The first bot's score rate against the second, for every ordered pair that met."""
     shares: dict[tuple[int, int], list[float]] = {}
     for standing in _standings(block):
@@ -66,7 +66,7 @@ def pair_scores(block: Block) -> dict[tuple[int, int], float]:
     return {pair: sum(by_match) / len(by_match) for pair, by_match in shares.items()}
 
 
-def _standings(block: Block) -> list[dict[int, list[float]]]:
+def _standings(block: BlockResults) -> list[dict[int, list[float]]]:
     """For each match, the ranks that each bot held in it."""
     standings: list[dict[int, list[float]]] = []
     solo: dict[int, list[float]] = {}

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from referee.stats.blocks import Block, pair_scores
+from referee.stats.blocks import BlockResults, pair_scores
 from referee.stats.bradley_terry import Floats, Indices, Lineups, fit_pools
 from referee.stats.rates import Z95, Interval, RateSample, Verdict, verdict_of
 
@@ -89,7 +89,7 @@ class LadderEvidence:
         # A row is flat: the blocks, then the points and the products of `Lineups`.
         self._rows: dict[_Lineup, array[float]] = {}
 
-    def add(self, block: Block, times: int = 1) -> None:
+    def add(self, block: BlockResults, times: int = 1) -> None:
         bots = tuple(sorted({bot for match in block for bot in match.bots}))
         for bot in bots:
             self._blocks[bot] += times

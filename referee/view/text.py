@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 import re
 import shlex
+import shutil
 import sys
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +30,8 @@ def tell(message: str) -> None:
 
 
 def warn(message: str) -> None:
-    tell(f"warning: {message}")
+    text = f"warning: {message}"
+    tell(textwrap.fill(text, shutil.get_terminal_size().columns) if sys.stderr.isatty() else text)
 
 
 def print_json(value: Any) -> None:

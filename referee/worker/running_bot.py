@@ -21,6 +21,8 @@ QUICK_WAIT_MS = 3
 INSTANT_MS = 0.5
 #: If its last turn began this recently, the short baseline can be wrong by no more than that.
 _BRISK_ROUND_S = 0.001
+#: For a bot that has been told of the end to write its last words and exit.
+_LEAVING_S = 0.1
 
 
 class RunningBot:
@@ -91,8 +93,19 @@ class RunningBot:
 
     def close(self) -> None:
         self.host.running = None
-        self.transport.close()
+        if self.transport.say_farewell():
+            self._let_it_leave()
+        # Ended first, or it would see its pipes close and complain on stderr.
         self.process.end()
+        self.transport.close()
         self.stderr.close()
         if self.probe is not None:
             self.probe.close()
+
+    def _let_it_leave(self) -> None:
+        self.process.signal(SIGCONT)
+        poller, deadline = select.poll(), perf_counter() + _LEAVING_S
+        poller.register(self.stderr.fd, select.POLLIN)
+        while self.stderr.is_open and (left_s := deadline - perf_counter()) > 0:
+            poller.poll(1000 * left_s)
+            self.stderr.drain()

@@ -136,7 +136,8 @@ class Seat:
             self.put_out(faulted.kind, request.turn, cause, received)
             return None
         self._forgiven += turn.charged_ms > limit_ms
-        if not is_first:
+        # A turn far inside its own limit was not cut short by a bot that watches the clock.
+        if not is_first and (turn.wall_ms > limit_ms / 5 or self._bank_ms < math.inf):
             self._thinking.add(turn)
         self._enter(reply, turn, limit_ms)
         return reply

@@ -62,10 +62,12 @@ class SocketTransport(Transport):
         self.received += chunk
         return self._take()
 
+    def say_farewell(self) -> bool:
+        with suppress(OSError):
+            return self._connected and self._socket.send(self._engine.farewell) > 0
+        return False
+
     def close(self) -> None:
-        if self._connected:
-            with suppress(OSError):
-                self._socket.send(self._engine.farewell)
         self._socket.close()
 
     def _accept(self) -> bool:

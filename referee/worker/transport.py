@@ -45,6 +45,10 @@ class Transport(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def say_farewell(self) -> bool:
+        """Tell the bot that its match is over, if the game does; gives whether it was told."""
+        return False
+
     def send(self, data: bytes) -> None:
         """What does not fit now follows with `flush`: a bot need not read its input."""
         if not self.unsent:

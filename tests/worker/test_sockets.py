@@ -68,6 +68,16 @@ def test_each_match_has_a_fresh_token_on_loopback_and_stdout_is_kept_as_stderr(t
     assert said[0][1] != said[1][1] and len(said[0][1]) == 16
 
 
+def test_a_bot_hears_of_the_end_and_its_last_words_are_kept(table):
+    script = """link = shake()
+while link.send(b"\\7\\2\\0\\0\\0\\0\\0") and link.recv(65536) != b"\\1":
+    pass
+print("told of the end")
+sys.exit()"""
+    record, exchanges = race(table, script)
+    assert record.seats[0].fault is None and exchanges[-1].stderr == "told of the end\n"
+
+
 def test_the_reply_that_overdraws_the_bank_is_a_timeout(table):
     script = """link = shake()
 while True:

@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING
 from referee.errors import UsageError
 
 if TYPE_CHECKING:
-    from referee.coordinator.pool import Pool
+    from referee.coordinator.pool import WorkerPool
 
 
 @contextmanager
-def open_cluster(address: str, warn: Callable[[str], None]) -> Iterator[Pool]:
+def open_cluster(address: str, warn: Callable[[str], None]) -> Iterator[WorkerPool]:
     """However the block ends, it leaves no bot playing on the hosts."""
     if find_spec("distributed") is None:
         raise UsageError("--cluster needs Dask: install arena-referee[cluster]")

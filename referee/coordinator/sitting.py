@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 import trio
 
-from referee.coordinator.pool import Dispatch, Pool
+from referee.coordinator.pool import Dispatch, WorkerPool
 from referee.errors import ArenaError
 
 if TYPE_CHECKING:
@@ -23,8 +23,10 @@ SAVE_EVERY_S = 0.25
 Companion = Callable[[Dispatch], Awaitable[None]]
 
 
-class Session:
-    def __init__(self, dispatch: Dispatch, pool: Pool, open_journal: Callable[[], Journal]) -> None:
+class Sitting:
+    def __init__(
+        self, dispatch: Dispatch, pool: WorkerPool, open_journal: Callable[[], Journal]
+    ) -> None:
         """`open_journal` runs in a thread: importing the store takes as long as many matches."""
         self.status: Literal["finished", "interrupted", "failed"] = "interrupted"
         self.failure: ArenaError | None = None
