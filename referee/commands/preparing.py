@@ -11,7 +11,7 @@ from referee.config.bots import BotFinder
 from referee.config.conditions import Flags, choose_conditions
 from referee.config.games import ReadyGame, choose_game
 from referee.config.plan import Conditions, GameEntry
-from referee.config.project import load_project
+from referee.config.project import builds_path, load_project
 from referee.errors import UsageError
 from referee.programs.describe import SITE_SOURCE_CHARACTERS, source_characters
 from referee.programs.install import Installer
@@ -32,7 +32,7 @@ class Workbench:
         self.project = load_project(db)
         self.given = flags or Flags()
         self.flags = self.given.with_defaults(self.project)
-        self.installer = Installer(self.project.builds, tell)
+        self.installer = Installer(builds_path(self.project.database), tell)
 
     @cached_property
     def database(self) -> Database:

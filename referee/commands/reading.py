@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from referee.config.games import ReadyGame, ready_stored_game
-from referee.config.project import database_path
+from referee.config.project import builds_path, database_path
 from referee.errors import ArenaError
 from referee.programs.install import Installer
 from referee.record.playback import Playback
@@ -25,7 +25,7 @@ class Archive:
 
     def __init__(self, database: Database) -> None:
         self.database = database
-        self.installer = Installer(database.path.parent / "builds", tell)
+        self.installer = Installer(builds_path(database.path), tell)
         self.run = cache(partial(get_run, database))
         self._games: dict[int, ReadyGame] = {}
 

@@ -32,10 +32,6 @@ class Project:
     games: Mapping[str, GameTable] = field(default_factory=dict)
     recipe_changes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
-    @property
-    def builds(self) -> Path:
-        return self.database.parent / "builds"
-
     @cached_property
     def recipes(self) -> Recipes:
         return Recipes(self.recipe_changes)
@@ -56,6 +52,10 @@ def find_root() -> Path:
 def database_path(given: Path | None) -> Path:
     """Needs no valid `arena.toml`, so stored results can be read while it is being edited."""
     return (given or find_root() / "results" / "arena.db").absolute()
+
+
+def builds_path(database: Path) -> Path:
+    return database.parent / "builds"
 
 
 def load_project(database: Path | None = None) -> Project:

@@ -15,7 +15,7 @@ from referee.programs.recipes import Recipe
 
 SNAPSHOT_CAP_BYTES = 64 * 1024 * 1024
 MOST_FILES = 5000
-_SKIPPED_FOLDERS = {"__pycache__", "build", "node_modules", "results", "target"}
+_SKIPPED_FOLDERS = {"__pycache__", "build", "builds", "node_modules", "results", "target"}
 
 
 class Snapshot(NamedTuple):

@@ -152,6 +152,6 @@ def test_a_page_of_next_to_nothing(stored, tmp_path, run, plots):
 def test_the_page_is_never_written_over_the_database(odd, tmp_path, name):
     (tmp_path / "link.html").symlink_to(odd.path)
     before = odd.path.read_bytes()
-    with pytest.raises(UsageError, match="belongs to a database|there is no folder"):
+    with pytest.raises(UsageError, match=r"belongs to a database|there is no folder"):
         odd.invoke("--html", tmp_path / name)
     assert odd.path.read_bytes() == before
