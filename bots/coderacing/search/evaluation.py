@@ -30,6 +30,8 @@ _CRASH_ALONG = rules.CAR_LENGTH - 10
 _CRASH_ACROSS = rules.CAR_WIDTH - 10
 _BERTH_PER_SPEED = 1.5
 _FIRE_RANGE = 1100.0
+_VOLLEY_DAMAGE = 3 * rules.WASHER_DAMAGE
+_SPARE_DURABILITY = 0.15
 _FIRE_WIDTH = 120.0
 _FARTHEST_DRIVE = 4500.0
 
@@ -60,7 +62,8 @@ def _wall_damage(paths: Paths, car: Car) -> Reals:
     """In units of a sound car's durability: the less there is left, the more a knock counts."""
     damage: Reals = _CERTAINTY @ paths.impact * rules.IMPACT_DAMAGE
     wrecked = paths.impact.sum(axis=0) * (rules.IMPACT_DAMAGE * _CAUTION) > car.durability
-    return damage / (0.15 + 0.85 * car.durability) + wrecked * _WRECK_COST
+    cost: Reals = damage / (0.15 + 0.85 * car.durability) + wrecked * _WRECK_COST
+    return cost
 
 
 def _things_on_the_road(
@@ -92,10 +95,14 @@ def _things_on_the_road(
 def _traffic(paths: Paths, car: Car, world: World, weights: Mapping[str, float]) -> Reals:
     total = np.zeros(paths.leg.shape[1])
     position, velocity = paths.position[:_FORESEEN_STEPS], paths.velocity[:_FORESEEN_STEPS]
-    for other in world.cars:
-        is_near = abs(complex(other.x - car.x, other.y - car.y)) < _FARTHEST_DRIVE
-        if is_near and other.id != car.id and not other.finished:
-            total += _trouble_with(other, position, velocity, weights)
+    others = [other for other in world.cars if other.id != car.id and not other.finished]
+    armed = [other for other in others if _can_shoot(other, car)]
+    # A volley that the car can take is not worth staying behind for.
+    deadly = len(armed) * _VOLLEY_DAMAGE > car.durability - _SPARE_DURABILITY
+    fire_cost = weights["deadly_fire_cost" if deadly else "fire_cost"]
+    for other in others:
+        if abs(complex(other.x - car.x, other.y - car.y)) < _FARTHEST_DRIVE:
+            total += _trouble_with(other, position, velocity, weights, fire_cost * (other in armed))
     for shot in world.projectiles:
         leaving = shot.thrower == car.id and abs(complex(shot.x - car.x, shot.y - car.y)) < 400
         if not leaving:
@@ -105,8 +112,13 @@ def _traffic(paths: Paths, car: Car, world: World, weights: Mapping[str, float])
     return total
 
 
+def _can_shoot(other: Car, car: Car) -> bool:
+    is_near = abs(complex(other.x - car.x, other.y - car.y)) < 1.5 * _FIRE_RANGE
+    return is_near and other.projectiles > 0 and other.durability > 0 and not other.own
+
+
 def _trouble_with(
-    other: Car, position: Vectors, velocity: Vectors, weights: Mapping[str, float]
+    other: Car, position: Vectors, velocity: Vectors, weights: Mapping[str, float], fire_cost: float
 ) -> Reals:
     """The cost of running into another car, and of driving through a rival's line of fire."""
     its_velocity = complex(other.vx, other.vy)
@@ -118,9 +130,9 @@ def _trouble_with(
     overlaps = (abs(ahead) < _CRASH_ALONG) & (aside < _CRASH_ACROSS + _BERTH_PER_SPEED * closing)
     crash = (overlaps * closing * _CERTAINTY_OF_TRAFFIC).max(axis=0)
     cost: Reals = weights["crash_cost"] * crash**2 + weights["overlap_cost"] * overlaps.sum(axis=0)
-    if other.projectiles and other.durability and not other.own:
+    if fire_cost:
         in_line = (ahead > 0) & (ahead < _FIRE_RANGE) & (aside < _FIRE_WIDTH)
-        cost += weights["line_of_fire_cost"] * (in_line * _CERTAINTY_OF_TRAFFIC).max(axis=0)
+        cost += fire_cost * (in_line * _CERTAINTY_OF_TRAFFIC).max(axis=0)
     return cost
 
 
