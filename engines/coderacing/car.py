@@ -168,7 +168,10 @@ class Car(Box):
             self.heading_y = sin(angle)
         self.wall_slack -= travel
 
-        if spin != steered:
+        if spin == steered:
+            # This can change the sign of a zero, which shows on the wire.
+            self.spin = steered
+        else:
             # Friction takes more than EPSILON, so the rule that drops less is met as well.
             free = ((spin - steered) * AIR_KEEPS + steered) - steered
             loss = self.rotary_friction * SUB_STEP
