@@ -10,6 +10,7 @@ from pathlib import Path
 
 from setuptools import setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.sdist import sdist
 from setuptools.errors import BaseError, CCompilerError
 
 
@@ -26,6 +27,19 @@ class AllOrNothing(build_ext):
             self.extensions = []
 
 
+class WithListings(sdist):
+    """Without them, a wheel that is built from the source archive would compile nothing."""
+
+    def make_distribution(self):
+        self.filelist.extend(map(str, listings()))
+        super().make_distribution()
+
+
+def listings():
+    packages = (Path("engines"), Path("bots"))
+    return sorted(listing for package in packages for listing in package.rglob("compiled.txt"))
+
+
 def compiled_modules():
     # A compiled module beside its source would hide edits, so editable installs get none.
     if "bdist_wheel" not in sys.argv or os.environ.get("ARENA_COMPILE") == "0":
@@ -34,8 +48,7 @@ def compiled_modules():
 
     sources = [
         str(listing.parent / name)
-        for package in ("engines", "bots")
-        for listing in sorted(Path(package).rglob("compiled.txt"))
+        for listing in listings()
         for name in listing.read_text(encoding="utf-8").split()
     ]
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
@@ -46,4 +59,4 @@ def compiled_modules():
     return extensions
 
 
-setup(ext_modules=compiled_modules(), cmdclass={"build_ext": AllOrNothing})
+setup(ext_modules=compiled_modules(), cmdclass={"build_ext": AllOrNothing, "sdist": WithListings})
