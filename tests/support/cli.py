@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import time
@@ -15,6 +16,8 @@ ARENA = [sys.executable, "-P", "-m", "referee"]
 PATIENCE_S = 240
 #: In the environment of all that a test starts, so that leftovers can be found.
 MARK = "ARENA_TEST_FOLDER"
+# Under nohup our children would inherit an ignored SIGHUP, which arena respects.
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 class Arena:
