@@ -115,10 +115,10 @@ def _conditions(wanted: MatchFilter) -> Iterator[ColumnElement[bool]]:
         has_result += of_seat or [col(SeatRow.entrant) == 0]
         yield exists().where(col(SeatRow.match_id) == MatchRow.id, *has_result)
     if wanted.fault is not None:
-        is_any = wanted.fault == "any"
-        of_seat.append(
-            col(SeatRow.fault).is_not(None) if is_any else col(SeatRow.fault) == wanted.fault
-        )
+        fault = col(SeatRow.fault)
+        of_seat.append(fault.is_not(None) if wanted.fault == "any" else fault == wanted.fault)
+        # Faults are rare, so their index beats a walk through every match.
+        yield col(MatchRow.id).in_(select(SeatRow.match_id).where(of_seat[-1]))
     if of_seat:
         yield exists().where(col(SeatRow.match_id) == MatchRow.id, *of_seat)
 

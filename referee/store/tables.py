@@ -1,6 +1,6 @@
 """The schema. Any change to it needs a step in `migrations.py`."""
 
-from sqlalchemy import Index
+from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
 
@@ -106,7 +106,10 @@ class MatchRow(SQLModel, table=True):
 
 class SeatRow(SQLModel, table=True):
     __tablename__ = "seat"
-    __table_args__ = ({"sqlite_with_rowid": False},)
+    __table_args__ = (
+        Index("seat_by_fault", "fault", sqlite_where=text("fault IS NOT NULL")),
+        {"sqlite_with_rowid": False},
+    )
 
     match_id: int = Field(primary_key=True, foreign_key="match.id", ondelete="CASCADE")
     seat: int = Field(primary_key=True)
