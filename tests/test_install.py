@@ -6,15 +6,11 @@ import sys
 
 import pytest
 
+from engines.registry import SHIPPED_GAMES
 from tests.support.cli import ARENA, Arena
 from tests.support.reference import REFERENCE, ROOT
 
 pytestmark = pytest.mark.install
-#: Short matches of the games that have compiled parts.
-SAMPLES = (
-    "-g olymbits greedy random -n 3",
-    "-g coderacing greedy random -n 1 --no-rotate -o ticks=900",
-)
 
 
 def run(*command, **options):
@@ -86,9 +82,23 @@ def test_an_install_plays_the_same_matches_in_any_folder(
     for line in ("init coderacing --lang cpp", "report --html r.html", "replay 1 --html m.html"):
         installed(line)
     for command in (installed, arena):
-        for sample in SAMPLES:
-            command(f"run {sample} --seed 1 -j 1 --db same.db")
+        for game in SHIPPED_GAMES:
+            command(f"run {one_short_match(game)} greedy random --db same.db")
     assert played(installed) == played(arena)
+
+
+@pytest.mark.parametrize("game", SHIPPED_GAMES)
+def test_search_bots_and_replays_work_with_the_compiled_modules(from_wheel, tmp_path, game):
+    installed = Installed(tmp_path, from_wheel)
+    # A timeout is for the benchmarks to judge; a crash is what compiling could cause.
+    summary = installed.json(f"run {one_short_match(game)} search random --forgive 99")
+    assert [bot["faults"]["crash"] + bot["faults"]["invalid"] for bot in summary["bots"]] == [0, 0]
+    assert "search" in installed("replay 1 --turn 2").stdout
+
+
+def one_short_match(game):
+    short = "-o ticks=600" if game == "coderacing" else ""
+    return f"-g {game} -n 1 --no-rotate --seed 1 -j 1 {short}"
 
 
 def played(arena):

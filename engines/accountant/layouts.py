@@ -21,7 +21,11 @@ _RING_DIRECTIONS = (
 )
 
 
-class _Dice(JavaRandom):
+class _Dice:
+    def __init__(self, seed: int) -> None:
+        # Not a subclass, which a compiled generator would refuse.
+        self.below = JavaRandom(seed).below
+
     def between(self, low: int, high: int) -> int:
         return low + self.below(high - low + 1)
 
