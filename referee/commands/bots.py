@@ -35,6 +35,8 @@ def bots(context: click.Context, db: Path | None, as_json: bool) -> None:
     context.obj = db
     if context.invoked_subcommand is None:
         context.invoke(list_, name=None, db=db, as_json=as_json)
+    elif as_json:
+        raise UsageError("--json goes after `list`, or with no subcommand")
 
 
 @bots.command("list")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict
@@ -56,9 +55,10 @@ def check(bot: str | None, db: Path | None, as_json: bool, **flags: Any) -> None
         if bot is None or game.entry.kind == "python":
             _check_engine(game, conditions.options)
         if bot is None:
-            passed = {"game": game.entry.name, "ok": True, "problems": []}
-            sentence = f"The engine of {game.entry.name} passes the generic checks."
-            print(json.dumps(passed) if as_json else one_line(sentence))
+            if as_json:
+                print_json({"game": game.entry.name, "ok": True, "problems": []})
+            else:
+                print(one_line(f"The engine of {game.entry.name} passes the generic checks."))
             return
         plan = Plan("run", conditions, seed, bench.given.matches)
         bots = bench.bots(game.entry, [bot, "greedy"] if game.entry.kind == "shipped" else [bot])

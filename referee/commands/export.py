@@ -10,7 +10,7 @@ from referee.commands.flags import NUMBER, database_flag
 from referee.commands.reading import open_archive
 from referee.errors import UsageError
 from referee.store.matches import get_match
-from referee.view.text import print_json
+from referee.view.text import print_json, stdout_for_json_only
 
 
 @click.command()
@@ -24,7 +24,7 @@ def export(numbers: tuple[int, ...], run: int | None, db: Path | None) -> None:
     """
     if numbers and run is not None:
         raise UsageError("give either --run or match numbers")
-    with open_archive(db) as archive:
+    with stdout_for_json_only(), open_archive(db) as archive:
         named = [get_match(archive.database, number) for number in numbers]
         for match in named or archive.matches(run):
             print_json(archive.transcript(match))

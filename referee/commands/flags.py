@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from referee.errors import ArenaError
+from referee.view.text import stdout_for_json_only
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -70,12 +71,20 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     return decorate
 
 
+def _reserve_stdout(context: click.Context, _: click.Parameter, as_json: bool) -> bool:
+    if as_json:
+        context.with_resource(stdout_for_json_only())
+    return as_json
+
+
 database_flag = click.option(
     "--db",
     type=click.Path(path_type=Path),
     help="The database. Default: results/arena.db beside arena.toml, or in this folder.",
 )
-json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+json_flag = click.option(
+    "--json", "as_json", is_flag=True, callback=_reserve_stdout, help="Print one JSON value."
+)
 game_flag = click.option(
     "-g", "--game", shell_complete=complete_game, help="Default: `game` in arena.toml."
 )

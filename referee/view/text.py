@@ -8,11 +8,15 @@ import shlex
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 #: Controls but for LF and tab, the marks that reorder text, and halves of surrogate pairs.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_reserved_stdout: ContextVar[TextIO] = ContextVar("reserved_stdout")
 
 
 def plain(text: str) -> str:
@@ -34,8 +38,19 @@ def warn(message: str) -> None:
     tell(textwrap.fill(text, shutil.get_terminal_size().columns) if sys.stderr.isatty() else text)
 
 
+@contextmanager
+def stdout_for_json_only() -> Iterator[None]:
+    """What else is printed, as by a user's engine, goes to stderr."""
+    token = _reserved_stdout.set(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _reserved_stdout.reset(token)
+
+
 def print_json(value: Any) -> None:
-    print(json.dumps(value, allow_nan=False))
+    print(json.dumps(value, allow_nan=False), file=_reserved_stdout.get(sys.stdout))
 
 
 def command_line(*words: object, database: Path | None = None) -> str:

@@ -13,6 +13,7 @@ from referee.commands.preparing import Workbench
 from referee.config.schema import GameTable
 from referee.errors import UsageError
 from tests.added_games.tables import table
+from tests.support.cli import strict_json
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "adding-games.md"
 
@@ -53,6 +54,23 @@ def test_the_recipes_entry_point_works(arena, tmp_path):
     arena.write("arena.toml", files["arena.toml"].replace("sticks.py", "sticks"))
     bots = [arena.write(name, files[name]) for name in ("clever.py", "timid.py")]
     assert arena.json("run -g sticks -n 2 -j 1", *bots)["bots"][0]["wins"] == 2
+
+
+def test_what_an_engine_prints_stays_out_of_json_and_csv(arena):
+    files = recipes_files()
+    for name, text in files.items():
+        arena.write(name, text)
+    talking = "def request(self):\n        print('debugging')\n"
+    arena.write("sticks.py", files["sticks.py"].replace("def request(self):\n", talking))
+    assert arena.json("run -g sticks clever.py timid.py -n 2 -j 1")["matches"] == 2
+    assert arena.json("check -g sticks")["ok"]
+    exported = arena("export 1")
+    assert "debugging" in exported.stderr and strict_json(exported.stdout)["id"] == 1
+    arena.write("match.jsonl", exported.stdout)
+    assert arena.json("verify match.jsonl")["agreeing"] == 1
+    for line in ("replay 1 --turn 2", "rerun 1 --seat 0", "report"):
+        assert arena.json(line)
+    assert "debugging" not in arena("report --by seat --csv").stdout
 
 
 def test_the_reference_has_every_key():
