@@ -34,6 +34,7 @@ def test_old_versions_are_played_tagged_compared_and_restored(arena):
         in arena("bots diff", bot.name).stdout
     )
     assert "did you mean 'first'" in arena.error("bots restore", "my bot.py@frist")
+    assert "--json goes after `list`" in arena.error("bots --json diff", bot.name)
 
     arena("bots restore", "my bot.py@first")
     assert bot.read_text() == source(1)
