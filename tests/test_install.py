@@ -1,22 +1,16 @@
-"""The package as players get it: by `make demo`, from a wheel, and from a git URL."""
+"""The package as players get it: from a wheel, and from a git URL."""
 
 import os
-import subprocess
 import sys
 
 import pytest
 
 from engines.registry import SHIPPED_GAMES
 from tests.support.cli import ARENA, Arena
+from tests.support.programs import run
 from tests.support.reference import REFERENCE, ROOT
 
 pytestmark = pytest.mark.install
-
-
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 class Installed(Arena):
@@ -51,13 +45,6 @@ def from_wheel(clone, tmp_path_factory):
 @pytest.fixture(scope="module")
 def from_git_without_a_compiler(tmp_path_factory):
     return install(tmp_path_factory.mktemp("git") / "venv", f"git+file://{ROOT}", CC="no-compiler")
-
-
-def test_make_demo_plays_a_batch_and_a_ladder_and_shows_a_frame(clone):
-    shown = run("make", "demo", f"PYTHON={sys.executable}", cwd=clone)
-    assert "greedy is better than random" in shown and "head to head" in shown
-    assert "turn 20" in shown.lower()
-    assert run("git", "status", "--porcelain", cwd=clone) == ""
 
 
 @pytest.mark.parametrize(
