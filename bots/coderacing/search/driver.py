@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from bots.coderacing.backing_out import forward_speed
 from bots.coderacing.search import plans
 from bots.coderacing.search.evaluation import evaluate
 from bots.coderacing.search.navigator import Navigator
-from bots.coderacing.search.plans import STEP_TICKS, Plans
+from bots.coderacing.search.plans import MANOEUVRING_STEPS, RACING_STEPS, STEP_TICKS, Plans
 from bots.coderacing.search.rescue import Rescue
 from bots.coderacing.search.simulation import Simulation
 from bots.coderacing.search.weapons import shot_worth, skid_speed
@@ -20,20 +21,22 @@ BANK_MS_PER_TICK = 15
 
 class SearchDriver:
     def __init__(self, game: Game, parameters: Mapping[str, float], seed: int | None) -> None:
-        self._frozen_ticks = game.frozen_ticks
+        self._start_tick = game.frozen_ticks + parameters["start_delay"]
         self._parameters = parameters
         self._random = np.random.default_rng(None if seed is None else abs(seed))
         self._stopwatch = Stopwatch(bool(parameters["cpu_clock"]))
         self._used_ms = 0.0
         self._navigator: Navigator | None = None
-        self._rescue = Rescue(game)
+        self._rescue = Rescue()
         self._plan = plans.straight_on()
+        self._held_move = Move(power=1.0)
         self.searches = 0
 
     def move(self, car: Car, world: World) -> Move:
-        if world.tick < self._frozen_ticks or car.finished or car.durability == 0:
-            self._plan = plans.straight_on()
-            return Move(power=1.0)
+        is_waiting = world.tick < self._start_tick
+        if is_waiting or car.finished or car.durability == 0:
+            self._forget_plan()
+            return Move(power=1.0, brake=is_waiting)
         self._stopwatch.restart()
         move = self._race(car, world)
         self._used_ms += self._stopwatch.elapsed_ms()
@@ -41,17 +44,25 @@ class SearchDriver:
 
     def _race(self, car: Car, world: World) -> Move:
         if self._parameters["back_out"] and (rescue := self._rescue.move(car, world)):
-            self._plan = plans.straight_on()
+            self._forget_plan()
             return rescue
+        if world.tick % STEP_TICKS:
+            return self._held_move
+        self._plan = self._plan.one_step_later(self._steps_to_plan(car))
         nitro = throw = oil = False
-        if world.tick % STEP_TICKS == 0:
-            self._plan = self._plan.one_step_later()
-            if self._has_time(world.tick):
-                navigator = self._navigator_for(world)
-                nitro = self._search(car, world, navigator)
-                throw, oil = self._should_throw(car, world, navigator), self._should_oil(car, world)
-        wheel, brake = (float(part[0, 0]) for part in self._plan)
-        return Move(1.0, brake > 0, wheel, throw, nitro, oil)
+        if self._has_time(world.tick):
+            navigator = self._navigator_for(world)
+            nitro = self._search(car, world, navigator)
+            throw, oil = self._should_throw(car, world, navigator), self._should_oil(car, world)
+        self._held_move = self._plan.first_move(car)
+        return self._held_move._replace(throw=throw, nitro=nitro, oil=oil)
+
+    def _forget_plan(self) -> None:
+        self._plan, self._held_move = plans.straight_on(), Move(power=1.0)
+
+    def _steps_to_plan(self, car: Car) -> int:
+        is_slow = forward_speed(car) < self._parameters["manoeuvre_speed"]
+        return MANOEUVRING_STEPS if is_slow and self._parameters["back_out"] else RACING_STEPS
 
     def _has_time(self, tick: int) -> bool:
         allowed_ms = self._parameters["bank_share"] * BANK_MS_PER_TICK * tick
@@ -70,6 +81,7 @@ class SearchDriver:
         if self._parameters["use_nitro"] and car.nitro_charges and not car.nitro_cooldown:
             # Some of the plans ask what nitro would gain. The kept one, the first, does not.
             nitro[1:] = self._random.random(candidates.size - 1) < 0.4
+            nitro &= candidates.reverse[0] == 0
         distances = navigator.distances(car.waypoint)
         simulation = Simulation(
             car, candidates.size, navigator.walls, self._parameters["wall_margin"]
@@ -77,16 +89,20 @@ class SearchDriver:
         paths = simulation.run(candidates, nitro, distances.goals)
         values = evaluate(paths, car, world, distances, self._parameters)
         values[nitro & (values < self._parameters["nitro_least_value"])] = -np.inf
+        values -= self._parameters["reverse_cost"] * (candidates.reverse[0] > self._plan.reverse[0])
         best = int((values - nitro * self._parameters["nitro_threshold"]).argmax())
         self._plan = candidates.pick([best])
         return bool(nitro[best])
 
     def _candidates(self) -> Plans:
         braking = bool(self._parameters["enumerate_brakes"])
-        batches = [plans.turning(self._random, braking)]
+        batches = [plans.turning(self._random, braking, self._plan.steps)]
+        if self._plan.steps == MANOEUVRING_STEPS:
+            batches.append(plans.reversing(self._random))
         if self._parameters["keep_best_plan"]:
             count = max(round(self._parameters["variations"]), 0)
             batches[:0] = self._plan, plans.variations(self._random, self._plan, count, braking)
+            batches.append(plans.new_endings(self._random, self._plan, braking))
         return plans.join(batches)
 
     def _should_throw(self, car: Car, world: World, navigator: Navigator) -> bool:

@@ -1,56 +1,45 @@
-"""Takes over a car that stays slow: plans only go forwards, and are too short for a manoeuvre.
-
-From another car it backs away, and leaves the search to find a way round. Anywhere else `greedy`
-drives, which keeps trying and backs out when stuck, until the car is under way.
-"""
+"""Frees a car that pushes in vain, against another car or a wall that the simulation has wrong."""
 
 from cmath import rect
 from math import copysign
 
-from bots.coderacing.backing_out import forward_speed
-from bots.coderacing.greedy import Greedy
-from bots.coderacing.starter.client import Car, Game, Move, World
+from bots.coderacing.starter.client import Car, Move, World
 
-SLOW = 4.0
-UNDER_WAY = 9.0
-PATIENCE_TICKS = 30
+#: A car is stuck when it stays this near to one spot for so many ticks at full power.
+STUCK_DISTANCE = 35
+STUCK_TICKS = 30
 #: Long enough for the engine to go from full ahead to astern, and to pull for a while.
 RETREAT_TICKS = 95
-#: How long the search then has to get the car moving.
-GRACE_TICKS = 80
 
 
 class Rescue:
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self._slow_ticks = 0
-        self._driver: Greedy | None = None
+    def __init__(self) -> None:
+        self._spot = 0j
+        self._ticks_there = 0
         self._retreat = Move()
         self._retreat_ends = 0
 
     def move(self, car: Car, world: World) -> Move | None:
         """Call it every tick. None: the car needs no rescue."""
-        if world.tick < self._retreat_ends:
-            return self._retreat
-        speed = forward_speed(car)
-        self._slow_ticks = self._slow_ticks + 1 if speed < SLOW else 0
-        if speed > UNDER_WAY:
-            self._driver = None
-        elif self._slow_ticks > PATIENCE_TICKS:
-            if car.power == 1 and speed < SLOW / 2 and (blocker := _blocker(car, world)):
-                self._begin_retreat(world.tick, blocker)
-            elif self._driver is None:
-                self._driver = Greedy(self._game)
-        if self._driver is None:
+        position = complex(car.x, car.y)
+        if abs(position - self._spot) > STUCK_DISTANCE or abs(car.power) < 1:
+            self._spot, self._ticks_there = position, 0
+        self._ticks_there += 1
+        if self._ticks_there > STUCK_TICKS and world.tick >= self._retreat_ends:
+            self._retreat = _retreat(car, world)
+            self._retreat_ends = world.tick + RETREAT_TICKS
+        if world.tick >= self._retreat_ends:
             return None
-        return self._driver.move(car, world)._replace(throw=False, nitro=False, oil=False)
+        return self._retreat._replace(brake=self._retreat.power * car.power < 0)
 
-    def _begin_retreat(self, tick: int, blocker: complex) -> None:
+
+def _retreat(car: Car, world: World) -> Move:
+    power = -copysign(1.0, car.power)
+    if power < 0 and (blocker := _blocker(car, world)):
         # In reverse, a wheel turned towards the blocker swings the nose away from it.
-        self._retreat = Move(power=-1.0, wheel=copysign(1.0, blocker.imag))
-        self._retreat_ends = tick + RETREAT_TICKS
-        self._slow_ticks = -GRACE_TICKS
-        self._driver = None
+        return Move(power, wheel=copysign(1.0, blocker.imag))
+    # The opposite lock goes on with the turn that the car was trying to make.
+    return Move(power, wheel=-round(car.wheel))
 
 
 def _blocker(car: Car, world: World) -> complex | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bots.coderacing.search.arrays import Flags, Indices, Reals, Vectors, clamp
-from bots.coderacing.search.plans import STEP_TICKS, STEPS, Plans
+from bots.coderacing.search.plans import LEAST_BRAKING_SPEED, STEP_TICKS, Plans
 from bots.coderacing.search.wall_field import WallField
 from bots.coderacing.starter.client import Car
 from engines.coderacing import constants as rules
@@ -59,9 +59,12 @@ class Simulation:
         goal_tiles = np.array([*map(self._walls.tile_number, goals), -1])
         leg = np.zeros(plans.size, np.intp)
         thrusts = self._thrusts(plans, nitro)
-        for step in range(STEPS):
+        changing_gear = (thrusts > 0) == (plans.reverse > 0)
+        for step in range(plans.steps):
             oiled = step * STEP_TICKS < self._car.oiled_ticks
-            self._drive(plans.wheel[step], plans.brake[step], thrusts[step], oiled)
+            wished = plans.brake[step] * (abs(self.velocity) > LEAST_BRAKING_SPEED)
+            brake = np.maximum(wished, changing_gear[step])
+            self._drive(plans.wheel[step], brake, thrusts[step] * (1 - brake), oiled)
             cells = self._walls.cells_at(self.position)
             self._bounce(cells, paths.impact[step])
             leg += self._walls.tile_numbers(cells) == goal_tiles[leg]
@@ -70,16 +73,17 @@ class Simulation:
         return paths
 
     def _thrusts(self, plans: Plans, nitro: Flags) -> Reals:
-        """The speed that the engine adds in each step."""
-        steps = np.arange(STEPS)[:, None]
-        revving = np.minimum(
-            self._car.power + rules.POWER_RATE * STEP_TICKS * (steps + _MEAN_SHARE), 1
-        )
+        """The speed that the engine adds in each step, if the brake is off."""
+        steps = np.arange(plans.steps)[:, None]
+        rate = rules.POWER_RATE * STEP_TICKS
+        in_reverse = np.minimum(plans.reverse.sum(axis=0), steps + _MEAN_SHARE)
+        lowest = np.maximum(min(self._car.power, 1) - rate * in_reverse, -1)
+        revving = np.minimum(lowest + rate * (steps + _MEAN_SHARE - in_reverse), 1)
         nitro_ticks = np.where(nitro, rules.NITRO_TICKS, self._car.nitro_ticks)
         boosted = np.clip(nitro_ticks / STEP_TICKS - steps, 0, 1)
         powers = revving + boosted * (rules.NITRO_POWER - revving)
         mass, forward_force, reverse_force = rules.CAR_TYPES[self._car.type]
-        forces = powers * np.where(powers > 0, forward_force, reverse_force) * (1 - plans.brake)
+        forces = powers * np.where(powers > 0, forward_force, reverse_force)
         thrusts: Reals = forces * (STEP_TICKS * _AIR_KEEPS**0.5 / mass)
         return thrusts
 

@@ -54,7 +54,7 @@ def play_against_idlers(command, seats, ticks):
 )
 def test_a_shipped_bot_drives_off(name, seats):
     command = [sys.executable, "-P", "-m", f"bots.coderacing.{name}"]
-    engine = play_against_idlers(command, seats, 230)
+    engine = play_against_idlers(command, seats, 300)
     assert any(abs(car.x - 1200) > 10 for car in engine.race.teams[0])
 
 

@@ -18,7 +18,7 @@ from engines.coderacing.map_file import read_map
 from tests.support.coderacing import RING, bare_race, move, place, run_ticks
 
 TILES = list(read_map(RING).columns)
-PARAMETERS = load_parameters(driver.__file__)
+PARAMETERS = load_parameters(driver.__file__) | {"start_delay": 0}
 
 
 def as_seen(state, car):
@@ -34,8 +34,13 @@ def prediction_errors(state, plan, walls, nitro=False):
     car = state.bodies[0]
     paths = Simulation(as_seen(state, car), 1, walls, 0.0).run(plan, np.array([nitro]), [])
     errors = []
-    for step, (wheel, brake) in enumerate(np.concatenate(plan, axis=1).tolist()):
-        run_ticks(state, plans.STEP_TICKS, move(1.0, wheel, brake=brake > 0, nitro=nitro))
+    for step in range(plan.steps):
+        # By the predicted speed, or at the least braking speed the two would get other controls.
+        velocity = paths.velocity[step - 1, 0] if step else complex(car.vx, car.vy)
+        wish = plan.first_move(as_seen(state, car)._replace(vx=velocity.real, vy=velocity.imag))
+        order = move(wish.power, wish.wheel, brake=wish.brake, nitro=nitro)
+        run_ticks(state, plans.STEP_TICKS, order)
+        plan = plan.one_step_later(plan.steps)
         errors.append(abs(paths.position[step, 0] - complex(car.x, car.y)))
     return errors
 
@@ -54,6 +59,26 @@ def test_the_simulation_predicts_free_driving(seed):
     batch = plans.turning(random, braking=True)
     plan = batch.pick([random.integers(batch.size)])
     assert max(prediction_errors(state, plan, NoWalls(TILES), nitro=seed == 3)) < 50
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_simulation_predicts_a_change_into_reverse_and_back(seed):
+    random = np.random.default_rng(seed)
+    state = bare_race(car=("buggy", "jeep")[seed % 2])
+    place(state, state.bodies[0], -20000, -20000)
+    run_ticks(state, 8 * seed, move(1.0))
+    batch = plans.reversing(random)
+    plan = batch.pick([random.integers(batch.size)])
+    assert max(prediction_errors(state, plan, NoWalls(TILES))) < 70
+
+
+def test_new_endings_keep_the_beginning_of_the_plan():
+    random = np.random.default_rng(1)
+    plan = plans.reversing(random).pick([0])
+    endings = plans.new_endings(random, plan, braking=True)
+    assert all((new[0] == old[0]).all() for new, old in zip(endings, plan, strict=True))
+    assert (endings.wheel != plan.wheel).any()
+    assert (np.diff(endings.reverse, axis=0) <= 0).all()
 
 
 def test_the_simulation_predicts_a_glancing_bounce():
@@ -113,6 +138,25 @@ def test_search_takes_two_corners_in_good_time():
 @pytest.mark.parametrize(("mind_the_bank", "searches"), [(0, 5), (1, 1)])
 def test_search_thinks_less_when_its_share_of_the_bank_is_gone(mind_the_bank, searches):
     assert drive(200, mind_the_bank=mind_the_bank, bank_share=0)[1].searches == searches
+
+
+@pytest.mark.parametrize(("start_delay", "has_moved"), [(0, True), (40, False)])
+def test_search_lets_the_others_start_first(start_delay, has_moved):
+    car, _ = drive(215, start_delay=start_delay)
+    assert (car.vx > 0) == has_moved
+
+
+@pytest.mark.parametrize(("back_out", "is_free"), [(1, True), (0, False)])
+def test_search_reverses_away_from_a_wall_that_it_faces(back_out, is_free):
+    engine = GAME.start(1, options={"ticks": 520}, setup=RING)
+    car, *others = engine.race.bodies[:4]
+    place(engine.race, car, 1800, 186)
+    car.turn_to(-pi / 2)
+    for index, parked in enumerate(others):
+        place(engine.race, parked, 900 + 300 * index, 2000)
+    parameters = PARAMETERS | {"mind_the_bank": 0, "back_out": back_out}
+    race(engine, lambda game: driver.SearchDriver(game, parameters, 1))
+    assert (car.next_waypoint != 1) == is_free
 
 
 def test_search_gets_round_a_car_that_pushes_against_its_nose():
