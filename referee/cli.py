@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -78,6 +80,8 @@ def main(name: str | None = None) -> None:
         sys.exit("arena does not run on plain Windows; install it inside WSL2 (wsl --install).")
     # Our matrices are small, and the site gives a bot one core: BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Spares the last collection, which walks every imported object just before all are freed.
+    atexit.register(gc.freeze)
     _treat_signals_as_ctrl_c()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

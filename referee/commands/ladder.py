@@ -160,11 +160,13 @@ def _is_being_played(bench: Workbench, name: str) -> bool:
 
 def league_summary(database: Database, league: League) -> RunSummary:
     """Its table, with nothing played."""
-    from referee.coordinator.league import league_results
     from referee.schedule.ladder import Ladder
+    from referee.store.leagues import grouped_meetings
     from referee.summary.ladder import LadderBoard
+    from referee.summary.league import LeagueResults
 
     plan = Plan("ladder", league.conditions, 0, None, league=league.name)
     board = LadderBoard(Ladder(plan, league.bots))
-    board.set_league(league_results(database, league.name))
+    meetings = grouped_meetings(database, league.conditions)
+    board.set_league(LeagueResults(league.bots, league.active, meetings))
     return board.summary(None, "finished", lambda *_: None)

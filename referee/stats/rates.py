@@ -75,6 +75,11 @@ class RateSample:
         self.total += times * x
         self.squares += times * x * x
 
+    def merge(self, other: "RateSample") -> None:
+        self.count += other.count
+        self.total += other.total
+        self.squares += other.squares
+
     @property
     def mean(self) -> float:
         return self.total / self.count if self.count else 0.5

@@ -111,17 +111,23 @@ class LadderEvidence:
 
     def add_pair(self, first: int, second: int, score_rate: float, times: int = 1) -> None:
         """A quicker `add` for a block of two bots, given the first one's score rate."""
-        if first == second or not times:
-            self._blocks[first] += times
+        sample = RateSample()
+        sample.add(score_rate, times)
+        self.add_pair_sample(first, second, sample)
+
+    def add_pair_sample(self, first: int, second: int, sample: RateSample) -> None:
+        """Many blocks of two bots at once, given the first one's score rates."""
+        self._blocks[first] += sample.count
+        if first == second or not sample.count:
             return
+        self._blocks[second] += sample.count
         if first > second:
-            first, second, score_rate = second, first, 1 - score_rate
-        self._blocks[first] += times
-        self._blocks[second] += times
-        self._head_to_head[first, second].add(score_rate, times)
-        won, lost = score_rate, 1 - score_rate
-        row = (1.0, 0.0, won, lost, 0.0, won * won, won * lost, won * lost, lost * lost)
-        self._add_to_row(((first, second), ()), row, times)
+            first, second, sample = second, first, sample.mirrored()
+        self._head_to_head[first, second].merge(sample)
+        won, lost = sample, sample.mirrored()
+        cross = won.total - won.squares
+        row = (won.count, 0.0, won.total, lost.total, 0.0, won.squares, cross, cross, lost.squares)
+        self._add_to_row(((first, second), ()), row, 1)
 
     def head_to_head(self, first: int, second: int) -> RateSample:
         """The first bot's score rate against the second, in the blocks where they met."""

@@ -5,10 +5,15 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
 
 from referee.programs.program import Bot
 from referee.record.meeting import HASH_DIGITS, read_outcome
 from referee.stats.blocks import BlockValue, Played, block_values
+from referee.stats.rates import RateSample
 from referee.stats.ratings import LadderEvidence
 from referee.summary.tally import BotTally
 
@@ -29,29 +34,38 @@ class LeagueResults:
         self.played: Counter[tuple[int, ...]] = Counter()
         self.matches = 0
         position_of = {bot.hash[:HASH_DIGITS]: position for position, bot in enumerate(bots)}
-        outcomes: Counter[tuple[int, int, str]] = Counter()
-        for versions, outcome, times, totals in groups:
+        times_by_place: defaultdict[tuple[int, int, str], int] = defaultdict(int)
+        for versions, rows in groupby(groups, itemgetter(0)):
             try:
                 group = tuple([position_of[version] for version in versions.split()])
             except KeyError:
                 continue
-            self._add_evidence(group, outcome, times)
-            numbers = totals.split()
-            for place, bot in enumerate(group):
-                outcomes[bot, place, outcome] += times
-                self.tallies[bot].total_score += sum(map(float, numbers[place :: len(group)]))
-        for (bot, place, outcome), times in outcomes.items():
+            _, outcomes, counts, totals = zip(*rows, strict=True)
+            counted = list(zip(outcomes, counts, strict=True))
+            self._add_evidence(group, counted)
+            scores = np.fromstring(" ".join(totals), sep=" ").reshape(-1, len(group)).sum(axis=0)
+            for place, (bot, score) in enumerate(zip(group, scores.tolist(), strict=True)):
+                self.tallies[bot].total_score += score
+                for outcome, times in counted:
+                    times_by_place[bot, place, outcome] += times
+        for (bot, place, outcome), times in times_by_place.items():
             self._add_results(self.tallies[bot], place, outcome, times)
 
-    def _add_evidence(self, group: tuple[int, ...], outcome: str, times: int) -> None:
-        results, values = _judged(outcome)
-        self.played[group] += times
-        self.matches += times * len(results)
-        if len(group) == 2:
-            self.evidence.add_pair(group[0], group[1], values[0].score_rate, times)
-        else:
-            seated = [match._replace(bots=[group[bot] for bot in match.bots]) for match in results]
-            self.evidence.add(seated, times)
+    def _add_evidence(self, group: tuple[int, ...], counted: list[tuple[str, int]]) -> None:
+        pair = RateSample()
+        for outcome, times in counted:
+            results, values = _judged(outcome)
+            self.played[group] += times
+            self.matches += times * len(results)
+            if len(group) == 2:
+                pair.add(values[0].score_rate, times)
+            else:
+                seated = [
+                    match._replace(bots=[group[bot] for bot in match.bots]) for match in results
+                ]
+                self.evidence.add(seated, times)
+        if pair.count:
+            self.evidence.add_pair_sample(group[0], group[1], pair)
 
     def _add_results(self, tally: BotTally, place: int, outcome: str, times: int) -> None:
         results, values = _judged(outcome)
