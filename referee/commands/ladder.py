@@ -161,12 +161,10 @@ def _is_being_played(bench: Workbench, name: str) -> bool:
 def league_summary(database: Database, league: League) -> RunSummary:
     """Its table, with nothing played."""
     from referee.schedule.ladder import Ladder
-    from referee.store.leagues import grouped_meetings
     from referee.summary.ladder import LadderBoard
-    from referee.summary.league import LeagueResults
+    from referee.summary.stored_league import results_of
 
     plan = Plan("ladder", league.conditions, 0, None, league=league.name)
     board = LadderBoard(Ladder(plan, league.bots))
-    meetings = grouped_meetings(database, league.conditions)
-    board.set_league(LeagueResults(league.bots, league.active, meetings))
+    board.set_league(results_of(database, league))
     return board.summary(None, "finished", lambda *_: None)

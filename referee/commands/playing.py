@@ -182,8 +182,8 @@ def _join_league(
 
 
 def _load_league(bench: Workbench, board: Scoreboard) -> LadderBoard:
-    from referee.coordinator.league import league_results
     from referee.summary.ladder import LadderBoard
+    from referee.summary.stored_league import league_results
 
     assert isinstance(board, LadderBoard) and board.schedule.plan.league is not None
     board.set_league(league_results(bench.database, board.schedule.plan.league))

@@ -6,17 +6,11 @@ import trio
 
 from referee.coordinator.pool import Dispatch
 from referee.store.database import Database
-from referee.store.leagues import active_members, get_league, grouped_meetings
+from referee.store.leagues import active_members
 from referee.summary.ladder import LadderBoard
-from referee.summary.league import LeagueResults
+from referee.summary.stored_league import league_results
 
 _LOOK_EVERY_S = 1.0
-
-
-def league_results(database: Database, name: str) -> LeagueResults:
-    league = get_league(database, name)
-    assert league is not None
-    return LeagueResults(league.bots, league.active, grouped_meetings(database, league.conditions))
 
 
 async def follow_league(database: Database, board: LadderBoard, dispatch: Dispatch) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from referee.coordinator.league import league_results
 from referee.record.block import PlayedBlock
 from referee.report.appearances import counted_blocks
 from referee.report.shapes import Rating
@@ -16,6 +15,7 @@ from referee.summary.board import Scoreboard
 from referee.summary.kinds import scoreboard_for
 from referee.summary.ladder import LadderBoard
 from referee.summary.shapes import HeadToHead, RunSummary
+from referee.summary.stored_league import league_results
 
 
 class Standings:
