@@ -37,7 +37,9 @@ class _Joiner:
         self._lines = cache(lambda path: list(lines_of(sources.text(path))))
         self._words = cache(lambda path: {w for line in self._lines(path) for w in line.words})
         self._reached = cache(self._find_reached)
-        self._definitions = cache(lambda path: definitions_in(sources.text(path), self._is_cpp))
+        self._definitions = cache(
+            lambda path: definitions_in(path, sources.text(path), self._is_cpp)
+        )
         self._numbers = count()
         self._written: list[str] = []
         self._pragmas: list[str] = []

@@ -23,8 +23,8 @@ class Definition(NamedTuple):
     signature: str = ""
 
 
-def definitions_in(text: str, is_cpp: bool) -> list[Definition]:
-    root = Document(tree_sitter_cpp.language(), text).root
+def definitions_in(path: str, text: str, is_cpp: bool) -> list[Definition]:
+    root = Document(tree_sitter_cpp.language(), path, text).root
     private = {"static", "const", "constexpr"} if is_cpp else {"static"}
     return list(_definitions(root, private, is_hidden=False))
 

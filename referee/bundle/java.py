@@ -23,7 +23,7 @@ from referee.bundle.java_files import (
 )
 from referee.bundle.sources import CannotBundle, Sources, unused_name
 from referee.bundle.squeeze import squeeze
-from referee.bundle.syntax import text_of
+from referee.bundle.syntax import BUNDLE, text_of
 
 _SITE_CLASS = "Player"
 _ALL_OF_MATH = Import("java.lang.Math", is_static=True, is_wildcard=True)
@@ -66,13 +66,13 @@ def bundle_java(sources: Sources) -> str:
 
 
 def strip_java(text: str) -> str:
-    return squeeze(parse_java(text).tokens({"string_literal", "character_literal"})) + "\n"
+    return squeeze(parse_java(BUNDLE, text).tokens({"string_literal", "character_literal"})) + "\n"
 
 
 class _Joiner:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
-        files = {path: JavaFile(sources.text(path)) for path in sources.ending_in(".java")}
+        files = {path: JavaFile(path, sources.text(path)) for path in sources.ending_in(".java")}
         self._main = files[sources.main]
         # The folder may hold other programs, whose packages have the same names.
         nearness = {path: len(commonpath([path, sources.main])) for path in files}

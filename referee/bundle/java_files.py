@@ -36,8 +36,8 @@ class Import(NamedTuple):
 
 
 class JavaFile:
-    def __init__(self, text: str) -> None:
-        self.document = parse_java(text)
+    def __init__(self, path: str, text: str) -> None:
+        self.document = parse_java(path, text)
         top = self.document.root.named_children
         self.header = [node for node in top if node.type in _HEADER]
         packages = (node for node in self.header if node.type == "package_declaration")
@@ -55,8 +55,8 @@ class JavaFile:
         return f"{self.package}.{name}" if self.package else name
 
 
-def parse_java(text: str) -> Document:
-    return Document(tree_sitter_java.language(), text)
+def parse_java(path: str, text: str) -> Document:
+    return Document(tree_sitter_java.language(), path, text)
 
 
 def kind_of_use(file: JavaFile, word: Node) -> str | None:

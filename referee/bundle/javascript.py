@@ -23,7 +23,7 @@ from referee.bundle.js_modules import (
 )
 from referee.bundle.sources import CannotBundle, Sources, unused_name
 from referee.bundle.squeeze import Token, squeeze
-from referee.bundle.syntax import field_text, text_of, walk
+from referee.bundle.syntax import BUNDLE, field_text, text_of, walk
 
 _REQUIRE = """\
 const arenaModules{any} = {{}}, arenaLoaded{any} = {{}};
@@ -49,7 +49,7 @@ def bundle_script(sources: Sources) -> str:
 
 
 def strip_script(text: str, is_typescript: bool) -> str:
-    tokens = parse_script(text, is_typescript).tokens(_LITERALS)
+    tokens = parse_script(BUNDLE, text, is_typescript).tokens(_LITERALS)
     return squeeze(tokens, wraps=False, needs_line_end=_may_end_statement) + "\n"
 
 

@@ -33,7 +33,7 @@ class Reference(NamedTuple):
 class Module:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
-        self.document = parse_script(text, path.endswith(TYPESCRIPT_SUFFIXES))
+        self.document = parse_script(path, text, path.endswith(TYPESCRIPT_SUFFIXES))
         self.declared: set[str] = set()
         self.imports: dict[str, Reference] = {}
         #: Each is a name of its own, or passed on from another module.
@@ -102,12 +102,13 @@ class Module:
         self.declared.update(names)
 
 
-def parse_script(text: str, is_typescript: bool) -> Document:
+def parse_script(path: str, text: str, is_typescript: bool) -> Document:
     typescript, javascript = (
         tree_sitter_typescript.language_typescript,
         tree_sitter_javascript.language,
     )
-    return Document(typescript() if is_typescript else javascript(), re.sub(r"\A#!.*", "", text))
+    grammar = typescript() if is_typescript else javascript()
+    return Document(grammar, path, re.sub(r"\A#!.*", "", text))
 
 
 def locate(sources: Sources, importer: str, specifier: str) -> str | None:

@@ -14,6 +14,7 @@ from tree_sitter import Node
 from referee.bundle.sources import CannotBundle, Sources, beside
 from referee.bundle.squeeze import squeeze
 from referee.bundle.syntax import (
+    BUNDLE,
     Document,
     field_text,
     is_comment,
@@ -39,7 +40,7 @@ def bundle_rust(sources: Sources) -> str:
 
 
 def strip_rust(text: str) -> str:
-    return squeeze(_parsed(text).tokens(_LITERALS)) + "\n"
+    return squeeze(_parsed(BUNDLE, text).tokens(_LITERALS)) + "\n"
 
 
 class _Joiner:
@@ -75,7 +76,7 @@ class _Joiner:
         """`folder` is where the files of its modules lie."""
         if path in opened:
             raise CannotBundle(path, 1, "it is a module of itself")
-        document = _parsed(self._sources.text(path))
+        document = _parsed(path, self._sources.text(path))
         for node in walk(document.root, lambda n: not _is_for_tests(n)):
             if _is_for_tests(node):
                 document.remove(_attributes_of(node)[-1], through=node)
@@ -192,8 +193,8 @@ class _Joiner:
                 document.insert_after(opening[-1], statement)
 
 
-def _parsed(text: str) -> Document:
-    return Document(tree_sitter_rust.language(), text)
+def _parsed(path: str, text: str) -> Document:
+    return Document(tree_sitter_rust.language(), path, text)
 
 
 def _default_features(table: Mapping[str, Any]) -> frozenset[str]:

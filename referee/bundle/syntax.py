@@ -4,16 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator
 from functools import cached_property
+from time import thread_time
 
 from tree_sitter import Language, Node, Parser
 
+from referee.bundle.sources import CannotBundle
 from referee.bundle.squeeze import Token
+
+#: Stands for the path of a text that was joined from many files.
+BUNDLE = "the bundle"
+#: CPU time for a parse, and more for each byte. Sound code takes under a tenth of it.
+_PATIENCE_S, _PATIENCE_S_A_BYTE = 1.0, 1e-5
+_PIECE_BYTES = 256
 
 
 class Document:
-    def __init__(self, grammar: object, text: str) -> None:
+    def __init__(self, grammar: object, path: str, text: str) -> None:
         self._content = text.encode()
-        self.root = Parser(Language(grammar)).parse(self._content).root_node
+        parser = Parser(Language(grammar))
+        _refuse_if_slow(parser, path, self._content)
+        self.root = parser.parse(self._content).root_node
         self._edits: list[tuple[int, int, str]] = []
 
     @cached_property
@@ -55,6 +65,27 @@ class Document:
             if is_token and not is_comment(node) and node.end_byte > node.start_byte:
                 yield Token(self._content[at : node.start_byte].decode(), text_of(node))
                 at = node.end_byte
+
+
+def _refuse_if_slow(parser: Parser, path: str, content: bytes) -> None:
+    """Recovering from hundreds of syntax errors in one statement can take tree-sitter hours.
+
+    It can be stopped only when it asks for more text, and a tree that was read so is slow to use.
+    """
+    deadline = thread_time() + _PATIENCE_S + _PATIENCE_S_A_BYTE * len(content)
+    reached = 0
+
+    def read(at: int, _: object) -> bytes:
+        nonlocal reached
+        if thread_time() > deadline:
+            return b""
+        reached = at
+        return content[at : at + _PIECE_BYTES]
+
+    parser.parse(read)
+    if thread_time() > deadline:
+        cause = "it takes too long to read up to here; look for a run of syntax errors"
+        raise CannotBundle(path, content.count(b"\n", 0, reached) + 1, cause)
 
 
 def walk(root: Node, enters: Callable[[Node], bool] = lambda _: True) -> Iterator[Node]:

@@ -89,6 +89,7 @@ def test_another_units_optimisation_comes_before_the_standard_headers():
         ({"main.rs": "", "Cargo.toml": "[a"}, "Cargo.toml: Expected ']'"),
         ({"A.java": "class A {}"}, "A.java, line 1: no top-level class has a main method"),
         ({"a.mjs": "import {x} from './b.mjs'", "b.mjs": "export {}"}, "b.mjs has no export x"),
+        ({"A.java": "\nclass A { A() {" + " a =) {" * 5000}, "A.java, line 2: it takes too long"),
     ],
 )
 def test_what_cannot_be_joined_is_named(files, message):
