@@ -13,10 +13,10 @@ from tree_sitter import Node
 
 from referee.bundle.java_files import (
     TYPE_DECLARATIONS,
+    TYPE_SCOPES,
     Import,
     JavaFile,
     kind_of_use,
-    locals_in,
     members_of,
     parse_java,
     supertypes_of,
@@ -157,7 +157,7 @@ class _Joiner:
                 continue
             if meaning is None:
                 self._foreign.add(name)
-            elif not self._is_enum_case(word, meaning):
+            elif not self._is_enum_case(file, word, meaning):
                 yield _Use(word, word, meaning)
 
     def _fully_named(self, words: list[Node], at: int) -> _Use | None:
@@ -223,17 +223,17 @@ class _Joiner:
         return found
 
     def _is_declared_around(self, file: JavaFile, word: Node, key: tuple[str, str]) -> bool:
-        for scope in file.document.ancestors(word):
-            is_type = scope.type in TYPE_DECLARATIONS or scope.type == "object_creation_expression"
+        for scope in file.document.ancestors(word, file.is_scope):
+            is_type = scope.type in TYPE_SCOPES
             if is_type and key in self._members_in(file, scope, statics_only=False):
                 return True
-            if key in locals_in(scope, word):
+            if file.locals_in(scope).get(key, word.start_byte) < word.start_byte:
                 return True
         return False
 
-    def _is_enum_case(self, word: Node, meaning: _Meaning) -> bool:
+    def _is_enum_case(self, file: JavaFile, word: Node, meaning: _Meaning) -> bool:
         """Before Java 21 such a label must stay bare."""
-        if word.parent is None or word.parent.type != "switch_label":
+        if file.document.parents[word].type != "switch_label":
             return False
         declaration = self._declaration_of(meaning)
         return declaration is not None and declaration.type == "enum_constant"

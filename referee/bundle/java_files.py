@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import tree_sitter_java
@@ -18,6 +18,7 @@ TYPE_DECLARATIONS = {
     "record_declaration",
     "annotation_type_declaration",
 }
+TYPE_SCOPES = {*TYPE_DECLARATIONS, "object_creation_expression"}
 _HEADER = ("package_declaration", "import_declaration")
 
 
@@ -44,12 +45,16 @@ class JavaFile:
         self.package = next(map(_path_in, packages), "")
         self.imports = [_import(node) for node in self.header if node.type == "import_declaration"]
         self.types = {field_text(n, "name"): n for n in top if n.type in TYPE_DECLARATIONS}
+        self.locals_in = cache(_locals_in)
 
     @cached_property
     def words(self) -> list[Node]:
         """Its names and the dots between them, in order, with all its other tokens."""
         nodes = walk(self.document.root, lambda node: node.type not in _HEADER)
         return [n for n in nodes if not n.child_count and not n.type.endswith("comment")]
+
+    def is_scope(self, node: Node) -> bool:
+        return node.type in TYPE_SCOPES or bool(self.locals_in(node))
 
     def full_name(self, name: str) -> str:
         return f"{self.package}.{name}" if self.package else name
@@ -85,20 +90,22 @@ def members_of(declaration: Node) -> Iterator[tuple[str, str, Node]]:
                 yield from ((kind, name, node) for kind, name in _declared_by(node))
 
 
-def locals_in(scope: Node, word: Node) -> Iterator[tuple[str, str]]:
-    """The kind and name of each that a block, method, loop or lambda declares before the word."""
+def _locals_in(scope: Node) -> dict[tuple[str, str], int]:
+    """By kind and name, all that a block, method, loop or lambda declares, and after which byte."""
+    found: dict[tuple[str, str], int] = {}
+    for child in reversed(scope.named_children) if scope.type != "program" else ():
+        is_list = child.type in ("formal_parameters", "resource_specification")
+        for node in child.named_children if is_list else [child]:
+            found |= dict.fromkeys(_declared_by(node), child.start_byte)
+        if child.type == "type_parameters":
+            parameters = (p for p in child.named_children if p.named_children)
+            found |= {("type", text_of(p.named_children[0])): -1 for p in parameters}
     if scope.type == "enhanced_for_statement":
-        yield "value", field_text(scope, "name")
+        found["value", field_text(scope, "name")] = -1
     if scope.type == "lambda_expression":
         names = walk(scope.children[0])
-        yield from (("value", text_of(node)) for node in names if node.type == "identifier")
-    for child in scope.named_children:
-        if child.start_byte < word.start_byte and scope.type != "program":
-            is_list = child.type in ("formal_parameters", "resource_specification")
-            for node in child.named_children if is_list else [child]:
-                yield from _declared_by(node)
-        if child.type == "type_parameters":
-            yield from (("type", text_of(p.named_children[0])) for p in child.named_children)
+        found |= {("value", text_of(node)): -1 for node in names if node.type == "identifier"}
+    return found
 
 
 def supertypes_of(declaration: Node) -> list[str]:

@@ -190,7 +190,7 @@ class _Joiner:
         return f"{''.join(self._outside_imports(module))}{self._with_requires(module)}\n;\n"
 
     def _rewrite_name(self, module: Module, node: Node, binding: _Binding) -> None:
-        parent = node.parent
+        parent = module.document.parents.get(node)
         if binding.name == "*" and parent and parent.child_count == 3:
             _, dot, member = parent.children
             if dot.type == "." and (found := self._export(binding.module, text_of(member), ())):
@@ -243,12 +243,9 @@ class _Joiner:
                 text = _call_for(target) if target.is_common_js else self._name_of(whole)
                 module.document.replace(call, text)
         for node in module.names if self._main.is_common_js else ():
-            if (
-                text_of(node) == "require"
-                and node.parent
-                and text_of(node.parent) == "require.main"
-            ):
-                module.document.replace(node.parent, f"arenaLoaded[{json.dumps(self._main.path)}]")
+            parent = module.document.parents[node] if text_of(node) == "require" else None
+            if parent and text_of(parent) == "require.main":
+                module.document.replace(parent, f"arenaLoaded[{json.dumps(self._main.path)}]")
         return module.document.edited().strip("\n")
 
     def _module_objects(self) -> Iterator[str]:
@@ -269,7 +266,7 @@ def _call_for(module: Module) -> str:
 
 def _requires(module: Module) -> Iterator[tuple[Node, str]]:
     for node in module.names:
-        call = node.parent if text_of(node) == "require" else None
+        call = module.document.parents[node] if text_of(node) == "require" else None
         arguments = call and call.child_by_field_name("arguments")
         if call and arguments and [c.type for c in arguments.named_children] == ["string"]:
             yield call, text_of(arguments.named_children[0])[1:-1]
@@ -277,12 +274,14 @@ def _requires(module: Module) -> Iterator[tuple[Node, str]]:
 
 def _is_own_field(module: Module, node: Node) -> bool:
     """In `constructor(private grid)` the parameter also names a field, so it must keep its name."""
-    for scope in module.document.ancestors(node):
-        if scope.type == "method_definition" and field_text(scope, "name") == "constructor":
-            parameters = scope.child_by_field_name("parameters")
-            names = (field_text(p, "pattern") for p in parameters.children) if parameters else ()
-            return node.type != "type_identifier" and text_of(node) in names
-    return False
+    constructor = next(module.document.ancestors(node, _is_constructor), None)
+    parameters = constructor and constructor.child_by_field_name("parameters")
+    names = (field_text(p, "pattern") for p in parameters.children) if parameters else ()
+    return node.type != "type_identifier" and text_of(node) in names
+
+
+def _is_constructor(node: Node) -> bool:
+    return node.type == "method_definition" and field_text(node, "name") == "constructor"
 
 
 def _awaits_at_top(module: Module) -> bool:

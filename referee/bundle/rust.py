@@ -223,8 +223,11 @@ def _is_for_tests(node: Node) -> bool:
 
 
 def _enclosing_modules(document: Document, node: Node) -> list[str]:
-    modules = [outer for outer in document.ancestors(node) if outer.type == "mod_item"]
-    return [field_text(outer, "name") for outer in reversed(modules)]
+    return [field_text(outer, "name") for outer in document.ancestors(node, _is_module)][::-1]
+
+
+def _is_module(node: Node) -> bool:
+    return node.type == "mod_item"
 
 
 def _neighbour(node: Node, side: int) -> Node | None:

@@ -25,15 +25,24 @@ class Document:
         _refuse_if_slow(parser, path, self._content)
         self.root = parser.parse(self._content).root_node
         self._edits: list[tuple[int, int, str]] = []
+        self._shortcuts: dict[Callable[[Node], bool], dict[Node, Node]] = {}
 
     @cached_property
     def parents(self) -> dict[Node, Node]:
         """`Node.parent` searches from the root, which is slow for every word of a long sum."""
         return {child: node for node in walk(self.root) for child in node.children}
 
-    def ancestors(self, node: Node) -> Iterator[Node]:
+    def ancestors(self, node: Node, is_wanted: Callable[[Node], bool]) -> Iterator[Node]:
+        """The nearest first. The way past the others is kept for the next word of a long sum."""
+        shortcuts, passed = self._shortcuts.setdefault(is_wanted, {}), []
         while node in self.parents:
-            yield (node := self.parents[node])
+            passed.append(node)
+            node = shortcuts.get(node) or self.parents[node]
+            if is_wanted(node):
+                shortcuts.update(dict.fromkeys(passed, node))
+                passed.clear()
+                yield node
+        shortcuts.update(dict.fromkeys(passed, node))
 
     def replace(self, node: Node, text: str, *, through: Node | None = None) -> None:
         """An edit hides those within it."""

@@ -123,3 +123,17 @@ def test_stripping_c_joins_no_two_tokens(pairs):
     stripped = strip_c("".join(word + gap for word, gap in pairs))
     assert [word for line in lines_of(stripped) for word in line.words] == [w for w, _ in pairs]
     assert not re.search(r"\+\+|--|&&|<<|>>|[-+*/&<>=%]=", stripped.replace("->", "»"))
+
+
+def test_a_long_sum_and_a_long_block_are_renamed_throughout():
+    """Work that grew with the square of either would take minutes here."""
+    body = "int s = " + "Map.N + " * 5000 + "0;" + " s += Map.N;" * 5000
+    files = {
+        "A.java": f"class A {{ void main() {{ b.Map.f(); {body} }} }}",
+        "Map.java": "class Map { static int N = 1; }",
+        "b/Map.java": "package b; public class Map { public static void f() {} }",
+    }
+    bundle = language_of("A.java").bundle(sources_of("A.java", files))
+    name = re.search(r"class (\w+) { static int N", bundle)[1]
+    assert name != "Map"
+    assert bundle.count(f" {name}.N") == 10_000
