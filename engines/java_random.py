@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from hashlib import sha1
-from struct import Struct
 from typing import Final, TypeVar
 
 T = TypeVar("T")
@@ -15,8 +14,6 @@ _SIGN_BITS: Final = int.from_bytes(b"\x80" * 20, "little")
 #: With their top bits flipped, signed bytes add up like unsigned ones, but for this and a carry in.
 _SIGNED_SUM_OFFSET: Final = (1 - 2 * _SIGN_BITS) & _STATE_MASK
 _BLOCKS_AHEAD: Final = 16
-#: By their number. A longer list is shuffled draw by draw.
-_WORDS: Final = [Struct(f">{count}I") for count in range(64)]
 
 
 class _Draws:
@@ -45,10 +42,7 @@ class _Draws:
         return _signed((high << 32) + _signed(self.bits(32), 32), 64)
 
     def shuffle(self, items: list[T]) -> None:
-        self._shuffle_first(items, len(items))
-
-    def _shuffle_first(self, items: list[T], length: int) -> None:
-        for count in range(length, 1, -1):
+        for count in range(len(items), 1, -1):
             other = self.below(count)
             items[count - 1], items[other] = items[other], items[count - 1]
 
@@ -81,26 +75,14 @@ class Sha1Random(_Draws):
 
     def bits(self, count: int) -> int:
         size = (count + 7) >> 3
-        return int.from_bytes(self.take(size), "big") >> (8 * size - count)
-
-    def shuffle(self, items: list[T]) -> None:
-        """The same draws as `below` would make, read all at once."""
-        count = len(items)
-        if not 2 <= count <= len(_WORDS):
-            self._shuffle_first(items, count)
-            return
-        words: tuple[int, ...] = _WORDS[count - 1].unpack(self.take(4 * (count - 1)))
-        for word in words:
-            drawn = word >> 1
-            if drawn + count > 0x80000000:
-                # `below` may have to draw again, so hand the rest back to it.
-                self._position -= 4 * (count - 1)
-                self._shuffle_first(items, count)
-                return
-            last = count - 1
-            other = drawn % count if count & last else (count * drawn) >> 31
-            items[last], items[other] = items[other], items[last]
-            count = last
+        if self._position + size > len(self._buffer):
+            self._refill(size)
+        # Compiled, this loop is far quicker than `int.from_bytes` on a slice.
+        drawn, buffer, end = 0, self._buffer, self._position + size
+        for at in range(self._position, end):
+            drawn = drawn * 256 + buffer[at]
+        self._position = end
+        return drawn >> (8 * size - count)
 
     def _refill(self, count: int) -> None:
         """Make at least that many bytes ready."""
