@@ -1,4 +1,4 @@
-"""Compiles the hot modules with mypyc, and the preloaded C libraries, when a wheel is built.
+"""Compiles the hot modules with mypyc, and our few C files, when a wheel is built.
 
 Each package names its own in a `compiled.txt`. Without a C compiler, or with
 ARENA_COMPILE=0, the same sources are installed as they are and play the same matches.
@@ -42,8 +42,6 @@ def listings():
 
 def preloaded_libraries():
     """Each NAME.c, with its NAME_*.c. They are no Python modules, but build like them."""
-    if sys.platform != "linux":
-        return []
     folder = Path("referee/system/c")
     stems = sorted(source.stem for source in folder.glob("*.c"))
     return [
@@ -73,7 +71,10 @@ def compiled_modules():
     for extension in extensions:
         # Fused multiply-adds round differently, and collisions magnify that.
         extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
-    return extensions + preloaded_libraries()
+    if sys.platform != "linux":
+        return extensions
+    streak = Extension("referee.match.c_streak", ["referee/match/c_streak.c"])
+    return [*extensions, streak, *preloaded_libraries()]
 
 
 setup(ext_modules=compiled_modules(), cmdclass={"build_ext": AllOrNothing, "sdist": WithListings})

@@ -38,6 +38,10 @@ class LineTransport(Transport):
     def started(self) -> None:
         os.close(self._bots_output)
 
+    @property
+    def is_clear(self) -> bool:
+        return not (self.unsent or self.received or self._after_cr)
+
     def unread_bytes(self) -> int:
         return bytes_in_pipe(self._bots_input) + len(self.unsent)
 

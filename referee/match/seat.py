@@ -5,13 +5,15 @@ from __future__ import annotations
 import hashlib
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engines.contract import Engine, Fact, Fault, Request, SocketEngine
 from referee.match.lines import LineTransport
-from referee.match.running_bot import INSTANT_MS, QUICK_WAIT_MS, RunningBot
+from referee.match.running_bot import STREAK_CHARGE_MS, RunningBot
 from referee.match.stderr import StderrLog
+from referee.match.streak import INSTANT_MS, QUICK_WAIT_MS, Streak
 from referee.match.thinking import Thinking
 from referee.match.transport import Transport
 from referee.match.turn import THINKING_MS, Faulted, WatchedTurn
@@ -21,6 +23,10 @@ from referee.model.program import Launch
 from referee.model.record import FOLLOWS_FAST, FaultReport, SeatRecord
 from referee.system.host import Host
 from referee.system.memory import runtime_settings
+
+if not TYPE_CHECKING:
+    with suppress(ImportError):
+        from referee.match.c_streak import Streak
 
 #: A bot that has lost this share of its thinking time is no longer the player's bot.
 _BADLY_STARVED = 0.2
@@ -70,8 +76,9 @@ class Seat:
         self._limits = limits
         bank_ms = (engine.time_bank_ms if engine else None) or math.inf
         self._bank_ms = bank_ms * limits.time_scale
-        self._used_ms = 0.0
-        self._limit_share = 0.0
+        self._streak = Streak(self.replies, self.micros, limits.time_scale)
+        #: Both leave out the turns that the streak has entered.
+        self._charged_ms = self._limit_share = 0.0
         self._forgiven = 0
         self._early_reply: bytes | None = None
         self._thinking = Thinking(limits.fast, has_bank=bank_ms < math.inf)
@@ -80,6 +87,10 @@ class Seat:
     def last_unscaled_ms(self) -> float:
         """The charge for its latest reply, as the game's own limits count it."""
         return self.micros[-1] / 1000 / self._limits.time_scale
+
+    @property
+    def _used_ms(self) -> float:
+        return self._charged_ms + self._streak.used_ms
 
     async def ask(self, request: Request[Any]) -> bytes | None:
         """Both steps in one, where a microsecond does not matter."""
@@ -91,15 +102,16 @@ class Seat:
 
     def ask_nowait(self, request: Request[Any], data: bytes) -> bytes | None:
         """Gives the reply if it came at once."""
-        bot = self.bot
-        if bot is None:
-            speed = self._limits.fast if self._limits.clock == "fair" else None
-            transport = self._open_transport()
-            self.bot = RunningBot(
-                self._host, self._launch, self._environment, transport, self.log, data, speed
-            )
+        outcome = self._streak.ask(data, request.lines, request.limit_ms)
+        if isinstance(outcome, bytes):
+            return outcome
+        if (bot := self.bot) is None:
+            self.bot = self._start(data)
             return None
-        reply = bot.ask_nowait(data, request.lines)
+        if outcome is None:
+            reply = bot.ask_nowait(data, request.lines)
+        else:
+            reply = bot.take_over(data, request.lines, *outcome)
         if reply is None:
             return None
         ms = (perf_counter() - bot.began) * 1000
@@ -107,13 +119,13 @@ class Seat:
         if INSTANT_MS < ms < limit_ms:
             # On a busy machine, the reply may have been instant but for waits for a core.
             ms = bot.process.plain_charge_ms() or ms
-        share, used_ms = ms / limit_ms, self._used_ms + ms
-        is_check_due = not len(self.replies) % _REQUESTS_PER_MEMORY_CHECK
-        if ms > INSTANT_MS or share > 1 or used_ms > self._bank_ms or is_check_due:
+        share, bank_left_ms = ms / limit_ms, self._bank_ms - self._used_ms - ms
+        turns_to_check = -len(self.replies) % _REQUESTS_PER_MEMORY_CHECK
+        if ms > INSTANT_MS or share > 1 or bank_left_ms < 0 or not turns_to_check:
             self._early_reply = reply
             return None
-        bot.rest()
-        self._used_ms = used_ms
+        bot.rest(turns_to_check - 1 if bank_left_ms > STREAK_CHARGE_MS else 0)
+        self._charged_ms += ms
         if share > self._limit_share:
             self._limit_share = share
         self.replies.append(reply)
@@ -132,7 +144,10 @@ class Seat:
         reply, self._early_reply = self._early_reply, None
         try:
             reply = await turn.wait_reply(request.lines, reply)
-            self.bot.pause(may_rest=turn.charged_ms < QUICK_WAIT_MS)
+            if turn.charged_ms < QUICK_WAIT_MS:
+                self.bot.rest()
+            else:
+                self.bot.pause()
             if turn.charged_ms > allowed_ms:
                 if turn.charged_ms - turn.clock.doubt_ms <= allowed_ms:
                     self._host.stalled.append(self._launch.name)
@@ -179,11 +194,23 @@ class Seat:
             rank,
             self.fault,
             self._forgiven,
-            self._limit_share,
+            max(self._limit_share, self._streak.limit_share),
             None if math.isinf(self._bank_ms) else self._used_ms / self._bank_ms,
             starved,
             cores,
             {**self.log.metrics.of_seat, **facts},
+        )
+
+    def _start(self, first_request: bytes) -> RunningBot:
+        return RunningBot(
+            self._host,
+            self._launch,
+            self._environment,
+            self._open_transport(),
+            self.log,
+            self._streak,
+            first_request,
+            self._limits.fast if self._limits.clock == "fair" else None,
         )
 
     def _open_transport(self) -> Transport:
@@ -202,7 +229,7 @@ class Seat:
     def _enter(self, reply: bytes, turn: WatchedTurn, limit_ms: float) -> None:
         self.replies.append(reply)
         self.micros.append(min(int(turn.charged_ms * 1000), 2**32 - 1))
-        self._used_ms += turn.charged_ms
+        self._charged_ms += turn.charged_ms
         self.startup_ms += turn.clock.free_ms if len(self.replies) == 1 else 0.0
         self._limit_share = max(self._limit_share, turn.charged_ms / limit_ms)
 

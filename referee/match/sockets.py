@@ -20,6 +20,7 @@ class SocketTransport(Transport):
     def __init__(self, engine: SocketEngine) -> None:
         super().__init__()
         self._engine = engine
+        self.size_of = engine.reply_size
         self._socket = socket.create_server((_ADDRESS, 0), backlog=1)
         self._socket.setblocking(False)
         self._connected = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from referee.system.pipes import WRITABLE, new_poller
 
@@ -21,6 +21,8 @@ class Transport(ABC):
     input_fd: int
     #: What the bot's command line gains.
     arguments: Sequence[str] = ()
+    #: Tells the size of the reply that some bytes begin with, where replies are not lines.
+    size_of: Callable[[bytes], int | None] | None = None
 
     def __init__(self) -> None:
         self.poller = new_poller()
@@ -47,6 +49,16 @@ class Transport(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the next exchange owes nothing to the last ones."""
+        return not (self.unsent or self.received)
+
+    def take_over(self, request: bytes, sent: int, chunk: bytes) -> None:
+        """An exchange that another has begun on our descriptors, while we were clear."""
+        self.request_bytes, self.received = len(request), chunk
+        self.unsent += request[sent:]
 
     def say_farewell(self) -> bool:
         """Tell the bot that its match is over, if the game does; gives whether it was told."""

@@ -9,7 +9,8 @@ import trio
 
 from engines.contract import Fault, InvalidReply
 from referee.match.clock import LEFTOVER_MS, TurnClock
-from referee.match.running_bot import INSTANT_MS, QUICK_WAIT_MS, RunningBot
+from referee.match.running_bot import RunningBot
+from referee.match.streak import INSTANT_MS, QUICK_WAIT_MS
 from referee.match.transport import Hangup
 from referee.model.plan import Limits
 from referee.model.usage import Usage
