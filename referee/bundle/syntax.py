@@ -91,7 +91,14 @@ def _refuse_if_slow(parser: Parser, path: str, content: bytes) -> None:
         reached = at
         return content[at : at + _PIECE_BYTES]
 
-    parser.parse(read)
+    try:
+        parser.parse(read)
+    except SystemError as error:
+        # It reads on after Ctrl-C has raised in `read`, and Python objects to that.
+        first: BaseException = error
+        while first.__cause__:
+            first = first.__cause__
+        raise first from None
     if thread_time() > deadline:
         cause = "it takes too long to read up to here; look for a run of syntax errors"
         raise CannotBundle(path, content.count(b"\n", 0, reached) + 1, cause)

@@ -1,6 +1,7 @@
 """Each bundler's file, built alone by the language's own tools, prints what the project does."""
 
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -137,3 +138,15 @@ def test_a_long_sum_and_a_long_block_are_renamed_throughout():
     name = re.search(r"class (\w+) { static int N", bundle)[1]
     assert name != "Map"
     assert bundle.count(f" {name}.N") == 10_000
+
+
+def test_ctrl_c_in_the_middle_of_a_parse_stays_ctrl_c():
+    sources = sources_of("A.java", {"A.java": "class A { int" + " a = 1; b" * 200_000})
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            language_of("A.java").bundle(sources)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
