@@ -20,7 +20,10 @@ class RepeatedBlocks:
     def copies_before(self, fingerprints: Array) -> Array:
         """Note some blocks, and give for each the number of earlier ones like it."""
         ordered, copies = np.sort(fingerprints), np.zeros(len(fingerprints), np.int64)
-        repeated = np.union1d(ordered[~changes(ordered)], self._known[_among(self._known, ordered)])
+        repeated = ordered[~changes(ordered) | _among(ordered, self._known)]
+        if not len(repeated):
+            self._remember(fingerprints)
+            return copies
         # Few blocks repeat in most runs, so only those are put in order.
         places = np.flatnonzero(_among(fingerprints, repeated))
         places = places[fingerprints[places].argsort(kind="stable")]
@@ -29,16 +32,17 @@ class RepeatedBlocks:
         are_known = _among(again, self._known)
         copies[places[are_known]] += self._copies[self._known.searchsorted(again[are_known])]
         self.count += int(np.count_nonzero(copies))
-        self._remember(fingerprints[copies == 0], fingerprints[copies > 0])
+        self._remember(fingerprints[copies == 0])
+        again = fingerprints[copies > 0]
+        np.add.at(self._copies, self._known.searchsorted(again[_among(again, self._known)]), 1)
         return copies
 
-    def _remember(self, new: Array, again: Array) -> None:
+    def _remember(self, new: Array) -> None:
         room = self._most_remembered and self._most_remembered - len(self._known)
         if len(new := np.sort(new[:room])):
             places = self._known.searchsorted(new)
             self._known = np.insert(self._known, places, new)
             self._copies = np.insert(self._copies, places, 1)
-        np.add.at(self._copies, self._known.searchsorted(again[_among(again, self._known)]), 1)
 
 
 def _among(keys: Array, ordered: Array) -> Array:
