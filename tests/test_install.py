@@ -95,6 +95,8 @@ def test_an_install_plays_the_same_matches_in_any_folder(
     )
     assert "greedy" in installed("replay 1").stdout
     assert installed.json("doctor")["compiled"] == is_compiled
+    twin = "from referee.match.seat import Streak; print(Streak.__module__)"
+    assert ("c_streak" in run(venv / "bin" / "python", "-P", "-c", twin)) == is_compiled
     assert "Usage" in run(venv / "bin" / "arena-referee", "--help")
     for line in ("init coderacing --lang cpp", "report --html r.html", "replay 1 --html m.html"):
         installed(line)

@@ -66,6 +66,16 @@ def test_a_line_ends_at_lf_cr_or_both_even_across_reads(table):
     assert [exchange.answer.reply for exchange in exchanges] == ["1", "2", "3", "4"]
 
 
+def test_an_odd_reply_among_instant_ones_is_neither_lost_nor_doubled(table):
+    oddities = r"'3\r\n'", r"'3\r'", r"3; printf '\n'", r"hm >&2; echo 3", r"'3\n4\n'; read l"
+    plain = "read l; echo 1; read l; echo 2; " * 3
+    script = "".join(f"{plain}read l; printf {odd}; " for odd in oddities)
+    bot = ["sh", "-c", f"while :; do {script}done"]
+    _, exchanges = table.play(bot, turns=720)
+    assert "".join(each.answer.reply for each in exchanges) == ("1212123" * 5 + "4") * 20
+    assert "".join(each.stderr for each in exchanges) == "hm" * 20
+
+
 def test_a_bot_need_not_read_its_input(table):
     record, _ = table.play(["yes", "2"], opponent=["yes", "1"], padding=200_000)
     assert [seat.score for seat in record.seats] == [6, 3]

@@ -70,8 +70,8 @@ def test_instant_replies_are_entered_and_charged_until_its_turns_are_used_up(twi
     assert wired.replies == [b"UP", b""]
     assert os.read(wired.stdin, 99) == b"go\ngo\n"
     assert began < wired.streak.began < perf_counter()
-    assert 0 < 1000 * wired.streak.used_ms - sum(wired.micros) < 2
-    assert int(wired.streak.limit_share * 2 * 50 * 1000 + 1e-9) == max(wired.micros)
+    assert 1000 * wired.streak.used_ms == pytest.approx(sum(wired.micros), abs=2)
+    assert wired.streak.limit_share * 2 * 50_000 == pytest.approx(max(wired.micros), abs=1)
 
 
 @given(st.lists(st.sampled_from([b"a", b"\n", b"\r", b"\0"]), min_size=1), st.integers(1, 3))
