@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from referee.match.stalls import Stall
 from referee.model.usage import Usage
 
 #: A bot is paused as it replies, so it does in its next turn what the site lets it do between
@@ -32,8 +33,8 @@ class TurnClock:
         self.free_ms = 0.0
         #: The idle time that is certain, since we have found the bot asleep.
         self.idle_seen_ms = 0.0
-        #: How much of the charge may be the machine's own stalls.
-        self.stalled_ms = 0.0
+        #: What the machine's own stalls have surely added to its CPU time, and may have besides.
+        self._stood_still_ms = self._stalled_ms = 0.0
         self._crowded_ms = self._compiling_ms = 0.0
         self._before_crowding = Usage(0.0, 0.0, 0, asleep=False)
         self._excused_ms = 0.0
@@ -45,11 +46,15 @@ class TurnClock:
     @property
     def doubt_ms(self) -> float:
         """How much of the charge another attempt at the turn might not have."""
-        return self.stalled_ms + self._crowded_ms
+        return self._stalled_ms + self._crowded_ms
 
     def note_unread(self, cpu_ms: float) -> None:
         """In a turn after the first, it has used this much and has not yet read its input."""
         self.free_ms = min(cpu_ms, LEFTOVER_MS)
+
+    def note_stall(self, stall: Stall) -> None:
+        self._stood_still_ms += stall.excused_ms
+        self._stalled_ms += stall.doubted_ms
 
     def excuse(self, ms: float) -> None:
         """For this long the bot may have been held up by us, on a full pipe."""
@@ -94,7 +99,7 @@ class TurnClock:
     def _charge_for(self, used_ms: float) -> float:
         """On the site a JVM compiles between its turns too. Here it must do it all within them,
         and would be in the way at dozens of deadlines in every attempt at the match."""
-        charge_ms = max(used_ms - self.free_ms, 0.0)
+        charge_ms = max(used_ms - self.free_ms - self._stood_still_ms, 0.0)
         return max(charge_ms - self._compiling_ms, min(charge_ms, self._limit_ms))
 
     def _unexplained_ms(self, wall_ms: float, usage: Usage) -> float:

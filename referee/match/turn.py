@@ -10,6 +10,7 @@ import trio
 from engines.contract import Fault, InvalidReply
 from referee.match.clock import LEFTOVER_MS, TurnClock
 from referee.match.running_bot import RunningBot
+from referee.match.stalls import Witness
 from referee.match.streak import INSTANT_MS, QUICK_WAIT_MS
 from referee.match.transport import Hangup
 from referee.model.plan import Limits
@@ -21,9 +22,8 @@ THINKING_MS = 2.0
 _LOOK_EVERY_MS = 9.0
 #: While it has not read, sleeps or has a new child: what we have seen, nothing can hide later.
 _LOOK_CLOSELY_MS = 2.0
-#: Our own timer is the witness of the machine's stalls.
+#: Often enough for the `Witness`.
 _WAKE_EVERY_MS = 3
-_SHORTEST_STALL_MS = 0.7
 _MEMORY_CHECK_EVERY_MS = 30.0
 #: So long a gap between two readings of the clock means that the machine was asleep.
 _SUSPENSION_MS = 250.0
@@ -60,6 +60,7 @@ class WatchedTurn:
         self._has_read = not is_first
         self._may_be_tidying_up = not is_first and bot.transport.request_bytes > 0
         self._lateness_ms = 0.0
+        self._witness = Witness(bot.began, is_first)
         self._next_look_ms = float(QUICK_WAIT_MS)
         self._next_memory_check_ms = _MEMORY_CHECK_EVERY_MS
 
@@ -93,15 +94,17 @@ class WatchedTurn:
         """Bring `wall_ms` up to date; gives how long we have waited for a core meanwhile."""
         bot, host = self._bot, self._bot.host
         step_ms = (perf_counter() - bot.began) * 1000 - self.wall_ms
+        is_instant = self.wall_ms + step_ms <= INSTANT_MS
         if step_ms > _SUSPENSION_MS or bot.resumptions != host.resumptions:
             bot.began += step_ms / 1000
             bot.resumptions = host.resumptions
             step_ms = 0.0
         self.wall_ms += step_ms
         lateness_ms = 0.0
-        if host.own_waits is not None and self.wall_ms > INSTANT_MS:
-            lateness_ms = min(self._lateness_ms + host.own_waits.since_last_ms(), step_ms)
-            self._lateness_ms = 0.0
+        if host.own_waits is not None and not is_instant:
+            waited_ms, self._lateness_ms = self._lateness_ms + host.own_waits.since_last_ms(), 0.0
+            lateness_ms = min(waited_ms, step_ms)
+            self._watch_for_stall(waited_ms)
         if self._serve_pipes():
             self.clock.excuse(step_ms)
             return 0.0
@@ -134,6 +137,7 @@ class WatchedTurn:
         bot = self._bot
         bot.process.pause_others()
         self.usage = bot.process.usage(self.wall_ms)
+        self._watch_for_stall()
         self._has_read = self._has_read or bot.transport.has_begun_reading()
         has_exited = bot.process.has_exited()
         # Read once more: figures taken after the reply was written prove nothing.
@@ -174,25 +178,23 @@ class WatchedTurn:
         if own_waits is None or not self._is_fair:
             transport.poller.poll(wait_ms)
             return
-        cpu_before_ms = bot.process.cpu_so_far_ms()
         if self._may_be_tidying_up:
+            cpu_ms = bot.process.cpu_so_far_ms()
             is_unread = not transport.has_begun_reading()
             if is_unread:
-                self.clock.note_unread(cpu_before_ms)
-            self._may_be_tidying_up = is_unread and cpu_before_ms < LEFTOVER_MS
+                self.clock.note_unread(cpu_ms)
+            self._may_be_tidying_up = is_unread and cpu_ms < LEFTOVER_MS
         wait_ms = min(wait_ms, 1 if self._may_be_tidying_up else _WAKE_EVERY_MS)
         began = perf_counter()
         transport.poller.poll(wait_ms)
         took_ms, waited_ms = (perf_counter() - began) * 1000, own_waits.since_last_ms()
         self._lateness_ms += waited_ms
-        # We share the bot's core. If our timer came late though we were not kept waiting, then
-        # that core stood still, and what the bot was credited meanwhile was no work of its own.
-        if took_ms - waited_ms - wait_ms > _SHORTEST_STALL_MS:
-            cpu_ms = bot.process.cpu_so_far_ms() - cpu_before_ms
-            is_all_charged = self.usage is not None and self.usage.own_idle_ms is None
-            stalled_ms = (took_ms if is_all_charged else min(cpu_ms, took_ms)) - waited_ms
-            if stalled_ms - wait_ms > _SHORTEST_STALL_MS:
-                self.clock.stalled_ms += stalled_ms
+        self._witness.note_sleep(wait_ms, took_ms - waited_ms - wait_ms)
+
+    def _watch_for_stall(self, waited_ms: float = 0.0) -> None:
+        if self._is_fair:
+            cpu_ms = self._bot.process.cpu_so_far_ms()
+            self.clock.note_stall(self._witness.end_stretch(cpu_ms, self.usage, waited_ms))
 
     async def _cause_of(self, hangup: Hangup) -> str:
         # Its descriptors close a moment before its exit status can be had.

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.match.clock import TurnClock, wall_cap_ms
+from referee.match.stalls import Stall, Stretch, stall_in
 from referee.model.usage import Usage
 
 
@@ -67,9 +68,37 @@ def test_idle_time_shown_while_we_were_late_is_not_charged():
 
 def test_a_turn_goes_on_for_as_long_as_a_stall_may_explain_its_lateness():
     clock = TurnClock(50)
-    clock.stalled_ms = 10
+    clock.note_stall(Stall(doubted_ms=10))
     assert not clock.is_late(59, usage(59))
     assert clock.is_late(61, usage(61))
+
+
+def test_a_long_stall_is_not_charged_and_excuses_nothing_else():
+    clock = TurnClock(50)
+    clock.note_stall(Stall(excused_ms=80))
+    assert clock.charge(125, usage(125)) == 45
+    assert clock.is_late(131, usage(131))
+
+
+@pytest.mark.parametrize(
+    ("stretch", "is_one_thread", "expected"),
+    [
+        pytest.param(Stretch(3.2, 3.1, 3, 0.1), True, (0, 0), id="on time"),
+        pytest.param(Stretch(90, 4, 3, 0), True, (0, 0), id="a crowded core"),
+        pytest.param(Stretch(9, 2, 3, 6), True, (0, 0), id="credited to another"),
+        pytest.param(Stretch(9, 9, 3, 6), True, (0, 9), id="short"),
+        pytest.param(Stretch(103, 64, 3, 100), False, (61, 42), id="long"),
+        pytest.param(Stretch(200, 100, 3, 99), False, (0, 102), id="on a crowded core"),
+        pytest.param(Stretch(104, 104, 3, 0), True, (91, 13), id="while we waited"),
+        pytest.param(Stretch(104, 104, 3, 0), False, (0, 104), id="or many threads ran"),
+    ],
+)
+def test_what_our_timer_tells_of_a_stall(stretch, is_one_thread, expected):
+    assert stall_in(stretch, is_one_thread=is_one_thread, counts_as_idle=False) == expected
+
+
+def test_a_stall_may_pass_for_the_sleep_of_a_bot_without_its_own_clock():
+    assert stall_in(Stretch(9, 0, 3, 6), is_one_thread=True, counts_as_idle=True) == (0, 9)
 
 
 def threaded(cpu, background, lead_blocks=0):

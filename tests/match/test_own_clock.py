@@ -216,13 +216,16 @@ def test_a_starved_match_is_refused_only_for_a_bot_out_of_reach(
     assert (isinstance(outcome, Failure) and outcome.is_starved) == is_refused
 
 
-@pytest.mark.parametrize(
-    ("act", "is_late"), [("stall-once:150", False), ("stall:150", True), ("late-once:200", True)]
-)
-def test_only_a_timeout_that_a_stall_explains_is_tried_again(table, built, tmp_path, act, is_late):
-    argv = ["env", f"TEST_ONCE={tmp_path}/once", built(), act]
+@pytest.mark.parametrize("act", ["stall:150", "early-stall:150"])
+def test_a_machine_that_stalls_in_every_turn_makes_no_bot_late(table, built, act):
+    seat, exchanges = play(table, built(), [act] * 3, turn_ms=100)
+    assert (seat.fault, len(exchanges)) == (None, 3)
+
+
+def test_a_timeout_that_no_stall_explains_is_not_tried_again(table, built, tmp_path):
+    argv = ["env", f"TEST_ONCE={tmp_path}/once", built(), "late-once:400"]
     record, _ = table.play(argv, turns=2, turn_ms=100)
-    assert (record.seats[0].fault is not None) == is_late
+    assert record.seats[0].fault.kind == "timeout"
 
 
 def test_a_turn_that_a_background_thread_made_late_is_tried_again(table, built, tmp_path):

@@ -199,8 +199,8 @@ static void play(void) {
     if (is("crowd-once") && is_first_time()) crowd_out();
     if (is("late-once") && is_first_time()) think(NULL);
     /* To a referee that cannot look meanwhile, this is what a stall of the machine looks like. */
-    if (is("stall") || (is("stall-once") && is_first_time())) {
-        usleep(10000);
+    if (is("stall") || is("early-stall")) {
+        if (is("stall")) usleep(10000);
         kill(getppid(), SIGSTOP), think(NULL), kill(getppid(), SIGCONT);
     }
     if (is("escape") && !fork()) {
