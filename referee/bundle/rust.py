@@ -6,6 +6,7 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import tree_sitter_rust
@@ -77,9 +78,9 @@ class _Joiner:
         if path in opened:
             raise CannotBundle(path, 1, "it is a module of itself")
         document = _parsed(path, self._sources.text(path))
-        for node in walk(document.root, lambda n: not _is_for_tests(n)):
-            if _is_for_tests(node):
-                document.remove(_attributes_of(node)[-1], through=node)
+        for node in walk(document.root, lambda n: not _is_for_tests(document, n)):
+            if _is_for_tests(document, node):
+                document.remove(_attributes_of(document, node)[-1], through=node)
             elif node.type == "mod_item" and node.child_by_field_name("body") is None:
                 self._write_module(document, node, crate, path, folder, (*opened, path))
             elif node.type == "extern_crate_declaration":
@@ -107,21 +108,21 @@ class _Joiner:
         )
         place = posixpath.join(folder, *outer, name)
         candidates = [f"{place}.rs", f"{place}/mod.rs"]
-        for attribute in _attributes_of(node):
+        for attribute in _attributes_of(document, node):
             if given := re.fullmatch(r'#\[\s*path\s*=\s*"(.*)"\s*]', text_of(attribute)):
                 candidates = [beside(place if outer else path, given[1])]
                 place = posixpath.dirname(candidates[0])
                 document.remove(attribute)
         if file := self._sources.first_of(*candidates):
             document.replace(node.children[-1], f" {{\n{self._file(crate, file, place, opened)}}}")
-        elif not any("cfg" in text_of(attribute) for attribute in _attributes_of(node)):
+        elif not any("cfg" in text_of(attribute) for attribute in _attributes_of(document, node)):
             raise CannotBundle(path, line_of(node), f"the version has no file {candidates[0]}")
 
     def _replace_extern(self, document: Document, node: Node) -> None:
         name, alias = field_text(node, "name"), field_text(node, "alias")
         if name in self._libraries:
             self._want(name)
-            attributes = _attributes_of(node)
+            attributes = _attributes_of(document, node)
             used = f"use crate::{name} as {alias};" if alias else ""
             if any("macro_use" in text_of(attribute) for attribute in attributes):
                 used += f"use crate::{name}::*;"
@@ -132,7 +133,7 @@ class _Joiner:
         name = text_of(node)
         if name not in ("crate", "$crate", "feature", *_INCLUDES, *self._libraries):
             return
-        before, after = _neighbour(node, -1), _neighbour(node, 1)
+        before, after = _neighbour(document, node, -1), _neighbour(document, node, 1)
         starts_path = text_of(after) == "::" and text_of(before) != "::"
         if name in ("crate", "$crate") and crate.name and starts_path:
             document.insert_after(node, f"::{crate.name}")
@@ -140,11 +141,12 @@ class _Joiner:
             if starts_path or (text_of(before), text_of(after)) == ("use", "as"):
                 self._want(name)
                 document.replace(node, f"crate::{name}")
-        elif name == "feature" and text_of(after) == "=" and node.next_named_sibling:
-            if text_of(node.next_named_sibling).strip('"') in crate.features:
-                document.replace(node, "all()", through=node.next_named_sibling)
-        elif name in _INCLUDES and text_of(after) == "!" and after and after.next_sibling:
-            self._write_included(document, node, after.next_sibling, path)
+        elif after and (operand := next(_named_siblings(document, after, 1), None)):
+            if (name, text_of(after)) == ("feature", "="):
+                if text_of(operand).strip('"') in crate.features:
+                    document.replace(node, "all()", through=operand)
+            elif name in _INCLUDES and text_of(after) == "!":
+                self._write_included(document, node, operand, path)
 
     def _write_included(self, document: Document, macro: Node, arguments: Node, path: str) -> None:
         named = re.fullmatch(r'\(\s*"(.*)"\s*,?\s*\)', text_of(arguments))
@@ -158,8 +160,8 @@ class _Joiner:
         else:
             text = self._sources.text(file) + "\n"
             # Items take no semicolon after them, and an expression keeps its own.
-            after = _neighbour(arguments, 1)
-            is_statement = text_of(_neighbour(macro, -1)) in ("", ";", "{", "}", "]")
+            after = _neighbour(document, arguments, 1)
+            is_statement = text_of(_neighbour(document, macro, -1)) in ("", ";", "{", "}", "]")
             last = after if after and text_of(after) == ";" and is_statement else arguments
         document.replace(macro, text, through=last)
 
@@ -170,7 +172,7 @@ class _Joiner:
     def _move_exported_macros(self, document: Document) -> None:
         """Others look for them at the library's top, which is no longer the crate's."""
         for node in walk(document.root):
-            attributes = _attributes_of(node) if node.type == "macro_definition" else []
+            attributes = _attributes_of(document, node) if node.type == "macro_definition" else []
             for attribute in attributes:
                 if "macro_export" in text_of(attribute):
                     document.remove(attribute)
@@ -204,22 +206,23 @@ def _default_features(table: Mapping[str, Any]) -> frozenset[str]:
     return frozenset(features)
 
 
-def _attributes_of(node: Node) -> list[Node]:
+def _attributes_of(document: Document, node: Node) -> list[Node]:
     """With the comments among and above them, the nearest first."""
-    found: list[Node] = []
-    before = node.prev_named_sibling
-    while before and (
-        before.type == "attribute_item" or text_of(before).startswith(("///", "/**"))
-    ):
-        found.append(before)
-        before = before.prev_named_sibling
-    return found
+    return list(takewhile(_is_attribute, _named_siblings(document, node, -1)))
 
 
-def _is_for_tests(node: Node) -> bool:
+def _is_attribute(node: Node) -> bool:
+    return node.type == "attribute_item" or text_of(node).startswith(("///", "/**"))
+
+
+def _named_siblings(document: Document, node: Node, side: int) -> Iterator[Node]:
+    return (sibling for sibling in document.siblings(node, side) if sibling.is_named)
+
+
+def _is_for_tests(document: Document, node: Node) -> bool:
     if node.type not in ("mod_item", "function_item", "use_declaration", "impl_item"):
         return False
-    return any(text_of(a) in ("#[cfg(test)]", "#[test]") for a in _attributes_of(node))
+    return any(text_of(a) in ("#[cfg(test)]", "#[test]") for a in _attributes_of(document, node))
 
 
 def _enclosing_modules(document: Document, node: Node) -> list[str]:
@@ -230,15 +233,17 @@ def _is_module(node: Node) -> bool:
     return node.type == "mod_item"
 
 
-def _neighbour(node: Node, side: int) -> Node | None:
+def _neighbour(document: Document, node: Node, side: int) -> Node | None:
     """The token before or after it."""
-    return next((leaf for leaf in _leaves_beside(node, side) if not is_comment(leaf)), None)
+    return next(
+        (leaf for leaf in _leaves_beside(document, node, side) if not is_comment(leaf)), None
+    )
 
 
-def _leaves_beside(node: Node, side: int) -> Iterator[Node]:
-    while node.parent is not None:
-        sibling = node.next_sibling if side > 0 else node.prev_sibling
-        node = leaf = sibling or node.parent
+def _leaves_beside(document: Document, node: Node, side: int) -> Iterator[Node]:
+    while node in document.parents:
+        sibling = next(document.siblings(node, side), None)
+        node = leaf = sibling or document.parents[node]
         while sibling and leaf.children and not is_comment(leaf):
             leaf = leaf.children[0 if side > 0 else -1]
         if sibling:

@@ -32,6 +32,17 @@ class Document:
         """`Node.parent` searches from the root, which is slow for every word of a long sum."""
         return {child: node for node in walk(self.root) for child in node.children}
 
+    @cached_property
+    def _places(self) -> dict[Node, tuple[list[Node], int]]:
+        families = (node.children for node in walk(self.root))
+        return {child: (family, at) for family in families for at, child in enumerate(family)}
+
+    def siblings(self, node: Node, side: int) -> Iterator[Node]:
+        """Before it (-1) or after it (1), the nearest first. `Node.next_sibling` searches too."""
+        family, at = self._places.get(node, ([], 0))
+        while 0 <= (at := at + side) < len(family):
+            yield family[at]
+
     def ancestors(self, node: Node, is_wanted: Callable[[Node], bool]) -> Iterator[Node]:
         """The nearest first. The way past the others is kept for the next word of a long sum."""
         shortcuts, passed = self._shortcuts.setdefault(is_wanted, {}), []
