@@ -42,6 +42,8 @@ class Line(NamedTuple):
 Candidate = tuple[float, int, Line]
 
 _NO_DEED: Deed = -1, -1, False
+#: Added to the rank of the last turn's plan, which puts it first.
+_FAVOUR = 1000.0
 
 
 class Beam:
@@ -57,19 +59,19 @@ class Beam:
         #: Two for each turn: the items taken as it begins, and then the bombs laid.
         self._stages: list[list[Candidate]] = [[] for _ in range(2 * self._depth + 2)]
         self._best_by_outcome: dict[tuple[int, int, int, int], float] = {}
-        self._favoured: dict[tuple[Deed, ...], Deed] = {}
+        #: By whether a line lays at once, and its deeds so far.
+        self._favoured: dict[tuple[bool, tuple[Deed, ...]], Deed] = {}
         self._lines: list[tuple[float, Line]] = []
 
     def search(
         self, openings: list[Line], deadline: Deadline, favourite: tuple[Deed, ...] = ()
     ) -> list[tuple[float, Line]]:
         """Every line that was tried, with its worth, best first. The favourite is never cut."""
-        self._favoured = {favourite[:count]: deed for count, deed in enumerate(favourite)}
+        lays_now = any(turn == 0 and lays for turn, _, lays in favourite)
+        later = tuple(deed for deed in favourite if deed[0] > 0)
+        self._favoured = {(lays_now, later[:count]): deed for count, deed in enumerate(later)}
         for line in openings:
-            self._lines.append(
-                (self._scoring.leaf(line.score, line.timeline, line.first.cell), line)
-            )
-            self._branch(line)
+            self._keep(line, line.first.cell)
         for stage, candidates in enumerate(self._stages):
             if candidates:
                 if deadline.has_passed():
@@ -86,28 +88,29 @@ class Beam:
         candidates.sort(key=itemgetter(0), reverse=True)
         crowds: dict[int, int] = {}
         room = self._width
-        for _, cell, parent in candidates:
+        for rank, cell, parent in candidates:
             crowd = crowds.get(cell, 0)
             if crowd == self._per_cell:
                 continue
             line = self._lay(parent, turn, cell) if lays else self._take(parent, turn, cell)
-            if self._admits(line, cell):
-                worth = self._scoring.leaf(line.score, line.timeline, cell)
-                self._lines.append((worth, line))
-                self._branch(line)
+            if self._admits(line, cell, is_favoured=not crowds and rank > _FAVOUR / 2):
+                self._keep(line, cell)
                 crowds[cell] = crowd + 1
                 room -= 1
             if not room or (crowds and deadline.has_passed()):
                 break
         candidates.clear()
 
-    def _admits(self, line: Line, cell: int) -> bool:
+    def _keep(self, line: Line, cell: int) -> None:
+        self._lines.append((self._scoring.leaf(line.score, line.timeline, cell), line))
+        self._branch(line)
+
+    def _admits(self, line: Line, cell: int, *, is_favoured: bool) -> bool:
         """Whether it survives, and no line so far has come to the same with as good a score."""
         timeline, deed = line.timeline, line.deeds[-1]
         outcome = cell, (timeline.boxes | timeline.items) & ~timeline.doomed, line.stock, deed[2]
         best = self._best_by_outcome.get(outcome, -inf)
-        is_wanted = line.score > best or self._favoured.get(line.deeds[:-1]) == deed
-        if not is_wanted or not timeline.can_outlive(line.cells):
+        if not (line.score > best or is_favoured) or not timeline.can_outlive(line.cells):
             return False
         self._best_by_outcome[outcome] = max(best, line.score)
         return True
@@ -156,7 +159,7 @@ class Beam:
         last_obstacles = timeline.last_obstacles()
         aims = self._scoring.aims(timeline.lasting_boxes, last_obstacles, line.range)
         untried, untaken = aims | timeline.doomed, -1
-        favourite = self._favoured.get(line.deeds, _NO_DEED)
+        favourite = self._favoured.get((line.first.lays, line.deeds), _NO_DEED)
         last_turn = self._depth
         for turn in range(timeline.turn, self._depth + 1):
             if turn > last_turn:
@@ -168,6 +171,8 @@ class Beam:
                     untaken &= ~found
             fire = coming[0].fire if coming and coming[0].turn == turn else 0
             cells &= ~fire
+            if stock and favourite[0] == turn and favourite[2]:
+                untried |= 1 << favourite[1] & cells
             if stock and (found := cells & open_cells & untried):
                 untried ^= found
                 if self._offer_bombs(line, turn, found, coming, last_obstacles, favourite):
@@ -188,7 +193,7 @@ class Beam:
                 line.score + scoring.item(turn, cell, line.range, line.owned) + scoring.place[cell]
             )
             if favourite == (turn, cell, False):
-                rank = inf
+                rank += _FAVOUR
             self._stages[2 * turn].append((rank, cell, line))
 
     def _offer_bombs(
@@ -213,7 +218,8 @@ class Beam:
                         due, obstacles = blast.turn, blast.obstacles
                         prizes |= obstacles & scoring.rival_boxes
                         break
-            if hits := covered_by(cell, reach, obstacles) & prizes:
+            hits = covered_by(cell, reach, obstacles) & prizes
+            if hits or cell == favoured_cell:
                 rank = score + scoring.hit(due, hits) + scoring.place[cell]
-                stage.append((inf if cell == favoured_cell else rank, cell, line))
+                stage.append((rank + _FAVOUR * (cell == favoured_cell), cell, line))
         return len(stage) > offered

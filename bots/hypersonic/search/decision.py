@@ -52,5 +52,5 @@ class Decider:
         ]
         beam = Beam(scoring, parameters, parameters["max_depth"], parameters["beam_width"])
         _, best = beam.search(lines, deadline, self._plan)[0]
-        self._plan = tuple((turn - 1, cell, lays) for turn, cell, lays in best.deeds if turn > 1)
+        self._plan = tuple((turn - 1, cell, lays) for turn, cell, lays in best.deeds)
         return best.first
