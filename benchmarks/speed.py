@@ -6,6 +6,7 @@ python -m benchmarks.speed [--peer 'COMMAND THAT PLAYS ONE OLYMBITS MATCH OF {bo
 
 import argparse
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -28,13 +29,18 @@ def per_match(folder, few, many, line, *bots):
 
 def match_cost(targets, folder, bot, peer):
     bare_loop, rounds = build_c("bare_loop", folder), []
+    one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
     for _ in range(ROUNDS):
-        bare = cost_of([bare_loop, bot, "300"], folder).cpu_s / 300
+        bare, pinned = (
+            cost_of([*way, bare_loop, bot, "300"], folder).cpu_s / 300 for way in ([], one_core)
+        )
         ours = per_match(folder, 150, 750, "run -g olymbits -j 1 --db cost.db", bot, bot).cpu_s
-        rounds.append((ours / bare, ours, bare))
-    ratio, ours, bare = sorted(rounds)[ROUNDS // 2]
+        rounds.append((ours / bare, ours, bare, pinned))
+    ratio, ours, bare, pinned = sorted(rounds)[ROUNDS // 2]
     figure = f"{1000 * ours:.1f} ms, {ratio:.2f} × the bare loop's {1000 * bare:.1f}"
     targets.tell("CPU per Olymbits match", figure, "2 ×", ratio <= 2)
+    figure = f"{ours / pinned:.2f} × its {1000 * pinned:.1f}"
+    targets.tell("the same, with the bare loop kept on one core", figure)
     size = (folder / "cost.db").stat().st_size / (900 * ROUNDS)
     targets.tell("stored size of an Olymbits match", f"{size:,.0f} bytes", "3,000", size < 3000)
     if peer:
