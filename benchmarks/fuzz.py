@@ -16,7 +16,8 @@ from random import Random
 from benchmarks.parsers import PARSERS
 
 #: For one input, and more for each of its bytes: what fails is work that grows faster than that.
-PATIENCE_S, PATIENCE_S_A_BYTE = 2, 5e-5
+#: The bundler may parse a file four times, each for as long as its own limit allows.
+PATIENCE_S, PATIENCE_S_A_BYTE = 5, 5e-5
 ODD = [
     *(b"\0", b"\xff", b"\r", b"\r\n", b"\n", b"\t", b" ", b"\x0c", b"\x1b[2J", b"\xef\xbb\xbf"),
     *(text.encode() for text in ("é", "²", "٣", "\u2028", "\x85", "İ", "¤RED¤")),

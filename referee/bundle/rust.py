@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import posixpath
 import re
-import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import tree_sitter_rust
 from tree_sitter import Node
@@ -24,6 +23,7 @@ from referee.bundle.syntax import (
     walk,
 )
 from referee.errors import UsageError
+from referee.programs.cargo import read_manifest
 
 _LITERALS = {"string_literal", "raw_string_literal", "char_literal", "lifetime", "label"}
 _INCLUDES = {"include", "include_str", "include_bytes"}
@@ -53,16 +53,15 @@ class _Joiner:
         self._bot = _Crate(sources.main, "", frozenset())
         for path in sorted(sources.ending_in("cargo.toml"), key=len):
             try:
-                manifest = tomllib.loads(sources.text(path))
-            except (tomllib.TOMLDecodeError, RecursionError) as error:
+                manifest = read_manifest(sources.text(path))
+            except ValueError as error:
                 raise UsageError(f"{path}: {error}") from None
-            features = _default_features(manifest.get("features", {}))
+            features = manifest.default_features
             if sources.main.startswith(path.removesuffix("Cargo.toml")):
                 self._bot = self._bot._replace(features=features)
-            library = manifest.get("package", {}) | manifest.get("lib", {})
-            root = sources.first_of(beside(path, library.get("path", "src/lib.rs")))
-            if "name" in library and root not in (None, sources.main):
-                name = library["name"].replace("-", "_")
+            root = sources.first_of(beside(path, manifest.lib.path or "src/lib.rs"))
+            if manifest.package and root not in (None, sources.main):
+                name = (manifest.lib.name or manifest.package.name).replace("-", "_")
                 self._libraries[name] = _Crate(str(root), name, features)
 
     def joined(self) -> str:
@@ -197,13 +196,6 @@ class _Joiner:
 
 def _parsed(path: str, text: str) -> Document:
     return Document(tree_sitter_rust.language(), path, text)
-
-
-def _default_features(table: Mapping[str, Any]) -> frozenset[str]:
-    features = ["default"]
-    for feature in features:
-        features += [name for name in table.get(feature, ()) if name not in features]
-    return frozenset(features)
 
 
 def _attributes_of(document: Document, node: Node) -> list[Node]:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from referee.model.program import Program
 from referee.programs.describe import from_folder, with_main
@@ -18,6 +17,9 @@ from referee.programs.place import Place, normal
 from referee.programs.products import C_SUFFIXES, is_product, sources_in
 from referee.programs.snapshot import files_below, read_text
 from referee.programs.startable import CannotStart
+
+if TYPE_CHECKING:
+    from referee.programs.cargo import Manifest
 
 _NATIVE_FILES = ("GNUmakefile", "makefile", "Makefile", "CMakeLists.txt")
 _CMAKE = "cmake -S . -B arena-out -DCMAKE_BUILD_TYPE=Release && cmake --build arena-out"
@@ -53,9 +55,9 @@ def cargo_project(path: Path, place: Place) -> Program | None:
     if (folder := next((f for f in folders if os.path.isfile(f / "Cargo.toml")), None)) is None:
         return None
     manifest = _manifest(folder)
-    if "package" not in manifest:
+    if manifest.package is None:
         return None
-    programs = _cargo_programs(folder, manifest)
+    programs = _cargo_programs(folder, manifest.package.name, manifest)
     if not path.is_dir():
         if path not in programs:
             return None
@@ -63,7 +65,7 @@ def cargo_project(path: Path, place: Place) -> Program | None:
     elif len(programs) == 1:
         (main,) = programs
     else:
-        default = manifest["package"].get("default-run")
+        default = manifest.package.default_run
         usual = [file for file, name in programs.items() if name == default] or [
             file for file in programs if file == folder / "src" / "main.rs"
         ]
@@ -73,8 +75,7 @@ def cargo_project(path: Path, place: Place) -> Program | None:
             raise CannotStart(f"it holds several programs, so give one:{listed(list(programs))}")
         main = usual[0]
     has_more = any(os.path.exists(folder / name) for name in ("src/lib.rs", "build.rs"))
-    is_plain = not has_more and not manifest.keys() & {"dependencies", "lib", "features", "target"}
-    if not path.is_dir() and is_plain:
+    if not path.is_dir() and manifest.is_plain and not has_more:
         return None
     name = programs[main]
     build = shlex.join(
@@ -123,21 +124,22 @@ def jvm_project(main: Path, plain: Program, place: Place) -> Program | None:
     return None
 
 
-def _manifest(folder: Path) -> dict[str, Any]:
+def _manifest(folder: Path) -> Manifest:
+    from referee.programs.cargo import read_manifest  # pydantic would delay every first match.
+
     try:
-        return tomllib.loads(read_text(folder / "Cargo.toml"))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return read_manifest(read_text(folder / "Cargo.toml"))
+    except ValueError as error:
         raise CannotStart(f"{folder / 'Cargo.toml'}: {error}") from None
 
 
-def _cargo_programs(folder: Path, manifest: dict[str, Any]) -> dict[Path, str]:
+def _cargo_programs(folder: Path, package: str, manifest: Manifest) -> dict[Path, str]:
     """Each main file with its program's name."""
     programs = {file: file.stem for file in sorted(folder.glob("src/bin/*.rs"))}
     programs |= {file: file.parent.name for file in sorted(folder.glob("src/bin/*/main.rs"))}
     if os.path.isfile(main := folder / "src" / "main.rs"):
-        programs[main] = str(manifest["package"].get("name"))
-    named = (table for table in manifest.get("bin", []) if {"name", "path"} <= table.keys())
-    return programs | {normal(folder / table["path"]): table["name"] for table in named}
+        programs[main] = package
+    return programs | {normal(folder / b.path): b.name for b in manifest.bin if b.path and b.name}
 
 
 def _crates(folder: Path, seen: set[Path]) -> Iterator[Path]:
@@ -147,9 +149,9 @@ def _crates(folder: Path, seen: set[Path]) -> Iterator[Path]:
     seen.add(folder)
     yield folder
     paths = re.findall(r"""\bpath\s*=\s*["']([^"']+)""", read_text(folder / "Cargo.toml"))
-    members = _manifest(folder).get("workspace", {}).get("members", [])
+    members = own.members if (own := _manifest(folder).workspace) else []
     above = (f for f in folder.parents if os.path.isfile(f / "Cargo.toml"))
-    workspace = [f for f in above if "workspace" in _manifest(f)][:1]
+    workspace = [f for f in above if _manifest(f).workspace][:1]
     globbed = (member for pattern in members if pattern != "." for member in folder.glob(pattern))
     for other in (*(normal(folder / path) for path in paths), *globbed, *workspace):
         yield from _crates(other, seen)
@@ -157,6 +159,6 @@ def _crates(folder: Path, seen: set[Path]) -> Iterator[Path]:
 
 def _crate_files(folder: Path) -> list[Path]:
     files = [folder / name for name in _CARGO_FILES if os.path.isfile(folder / name)]
-    if "package" in _manifest(folder):
+    if _manifest(folder).package:
         files += [f for f in files_below(folder) if f.suffix == ".rs" and not is_product(f)]
     return files

@@ -88,6 +88,8 @@ def test_another_units_optimisation_comes_before_the_standard_headers():
         ({"bot.py": "x = 1" + "+1" * 9000}, "bot.py, line 1: its code is nested too deeply"),
         ({"main.rs": "", "Cargo.toml": "a = " + "[" * 9000}, "Cargo.toml: maximum recursion"),
         ({"main.rs": "", "Cargo.toml": "[a"}, "Cargo.toml: Expected ']'"),
+        ({"main.rs": "", "Cargo.toml": "[package]\nname = []"}, "Cargo.toml: package.name: Input"),
+        ({"main.rs": "", "Cargo.toml": "lib = 1"}, "Cargo.toml: lib: this should be a table"),
         ({"A.java": "class A {}"}, "A.java, line 1: no top-level class has a main method"),
         ({"a.mjs": "import {x} from './b.mjs'", "b.mjs": "export {}"}, "b.mjs has no export x"),
         ({"A.java": "\nclass A { A() {" + " a =) {" * 5000}, "A.java, line 2: it takes too long"),
