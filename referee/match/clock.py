@@ -78,7 +78,8 @@ class TurnClock:
             self.free_ms = min(estimate_ms, self._allowance_ms)
         waited_ms = usage.waited_ms + self._lost_waits_ms if usage else 0.0
         if wall_ms - waited_ms - self._allowance_ms > wall_cap_ms(self._limit_ms):
-            certain_ms = wall_ms
+            self.charge_so_far_ms = wall_ms
+            return True
         self.charge_so_far_ms = self._charge_for(certain_ms)
         return self.charge_so_far_ms - self.doubt_ms > self._limit_ms
 

@@ -52,7 +52,9 @@ class Witness:
         """With the bot's CPU time so far, its latest figures, and our waits in the stretch."""
         wall_ms = 1000 * ((now := perf_counter()) - self._since)
         sleep = self._sleep or (QUICK_WAIT_MS, wall_ms - waited_ms - QUICK_WAIT_MS)
-        stretch = Stretch(wall_ms, cpu_ms - self._cpu_ms, *sleep)
+        # The reading drops when a child ends, and jumps when one is found.
+        cpu_ms = max(cpu_ms, self._cpu_ms)
+        stretch = Stretch(wall_ms, min(cpu_ms - self._cpu_ms, wall_ms), *sleep)
         self._since, self._cpu_ms, self._sleep = now, cpu_ms, (0.0, 0.0)
         return stall_in(
             stretch,
@@ -75,6 +77,6 @@ def stall_in(stretch: Stretch, *, is_one_thread: bool, counts_as_idle: bool) -> 
     if cpu_ms > asked_ms + _LONGEST_SLICE_MS + _LONG_STALL_MS:
         possible_ms = max(possible_ms, cpu_ms)
         if is_one_thread:
-            sure_ms = max(sure_ms, min(cpu_ms, wall_ms) - asked_ms - _LONGEST_SLICE_MS)
+            sure_ms = max(sure_ms, cpu_ms - asked_ms - _LONGEST_SLICE_MS)
     excused_ms = sure_ms if sure_ms > _LONG_STALL_MS else 0.0
     return Stall(excused_ms, possible_ms - excused_ms)

@@ -1,11 +1,13 @@
 """The clock's decisions, on made-up times and figures."""
 
+from time import perf_counter
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.match.clock import TurnClock, wall_cap_ms
-from referee.match.stalls import Stall, Stretch, stall_in
+from referee.match.stalls import Stall, Stretch, Witness, stall_in
 from referee.model.usage import Usage
 
 
@@ -99,6 +101,18 @@ def test_what_our_timer_tells_of_a_stall(stretch, is_one_thread, expected):
 
 def test_a_stall_may_pass_for_the_sleep_of_a_bot_without_its_own_clock():
     assert stall_in(Stretch(9, 0, 3, 6), is_one_thread=True, counts_as_idle=True) == (0, 9)
+
+
+def test_a_reading_that_drops_and_comes_back_is_no_stall():
+    witness = Witness(perf_counter(), is_first=True)
+    witness.end_stretch(500, usage(500))
+    assert [witness.end_stretch(cpu_ms, usage(500)) for cpu_ms in (0, 500)] == [(0, 0)] * 2
+
+
+def test_no_stall_keeps_a_turn_going_past_the_wall_cap():
+    clock, wall_ms = TurnClock(50), wall_cap_ms(50) + 1
+    clock.note_stall(Stall(wall_ms, wall_ms))
+    assert clock.is_late(wall_ms, usage(0))
 
 
 def threaded(cpu, background, lead_blocks=0):

@@ -222,6 +222,13 @@ def test_a_machine_that_stalls_in_every_turn_makes_no_bot_late(table, built, act
     assert (seat.fault, len(exchanges)) == (None, 3)
 
 
+def test_children_that_come_and_go_do_not_pass_for_stalls(table):
+    script = "read line; echo 1; read line; while :; do sleep 0.001; done"
+    record, exchanges = table.play(["sh", "-c", script], turn_ms=1000)
+    assert record.seats[0].fault.kind == "timeout"
+    assert exchanges[-1].ms < 5000
+
+
 def test_a_timeout_that_no_stall_explains_is_not_tried_again(table, built, tmp_path):
     argv = ["env", f"TEST_ONCE={tmp_path}/once", built(), "late-once:400"]
     record, _ = table.play(argv, turns=2, turn_ms=100)
