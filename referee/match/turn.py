@@ -10,7 +10,7 @@ import trio
 from engines.contract import Fault, InvalidReply
 from referee.match.clock import LEFTOVER_MS, TurnClock
 from referee.match.running_bot import RunningBot
-from referee.match.stalls import Witness
+from referee.match.stalls import Stall, Witness
 from referee.match.streak import INSTANT_MS, QUICK_WAIT_MS
 from referee.match.transport import Hangup
 from referee.model.plan import Limits
@@ -193,8 +193,11 @@ class WatchedTurn:
 
     def _watch_for_stall(self, waited_ms: float = 0.0) -> None:
         if self._is_fair:
-            cpu_ms = self._bot.process.cpu_so_far_ms()
-            self.clock.note_stall(self._witness.end_stretch(cpu_ms, self.usage, waited_ms))
+            process = self._bot.process
+            stall = self._witness.end_stretch(process.cpu_so_far_ms(), self.usage, waited_ms)
+            if stall.excused_ms and not process.is_on_our_core():
+                stall = Stall(doubted_ms=stall.excused_ms + stall.doubted_ms)
+            self.clock.note_stall(stall)
 
     async def _cause_of(self, hangup: Hangup) -> str:
         # Its descriptors close a moment before its exit status can be had.

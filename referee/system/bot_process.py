@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from itertools import count
@@ -116,6 +117,12 @@ class BotProcess(Process):
             members = self.family.members if self.family else ()
             return sum(process.cpu_ns() - process.first_cpu_ns for process in members) / 1e6
         return 0.0
+
+    def is_on_our_core(self) -> bool:
+        """False if it has taken others, where it can work while ours stands still."""
+        with suppress(*GONE):
+            return os.sched_getaffinity(self.pid) == os.sched_getaffinity(0)
+        return True
 
     def show_idle(self, ms: float) -> None:
         """Move its clock on by the idle time that we have seen, and by what it cannot count."""

@@ -1,10 +1,10 @@
 """Single matches under each kind of outside referee, in a real worker process."""
 
-import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from engines import Start
@@ -183,7 +183,7 @@ def test_a_suspension_costs_neither_the_referee_nor_a_bot(worker, make_job, kind
     with ThreadPoolExecutor() as threads:
         playing = threads.submit(player.play, job, lambda: True)
         wait_until((watched.folder / f"begun-{kind}").exists)
-        (process,) = (each for each in watched.processes() if each.ppid() == os.getpid())
+        (process,) = set(watched.processes()) & set(psutil.Process().children())
         process.send_signal(signal.SIGTSTP)
         time.sleep(3.2)
         watched.write(f"go-{kind}", "")
