@@ -251,8 +251,8 @@ def test_a_little_work_that_is_left_from_the_last_turn_is_not_charged(table, bui
 
 def test_a_turn_that_is_barely_late_once_is_not_tried_again(table, built, tmp_path):
     """A real stall in that very turn would rightly put it in doubt, so it has many chances."""
-    argvs = (["env", f"TEST_ONCE={tmp_path}/{n}", built(), "late-once:31"] for n in range(20))
-    faults = (table.play(argv, turns=2, turn_ms=30)[0].seats[0].fault for argv in argvs)
+    argvs = (["env", f"TEST_ONCE={tmp_path}/{n}", built(), "late-once:35"] for n in range(20))
+    faults = (table.play(argv, turns=2, turn_ms=34)[0].seats[0].fault for argv in argvs)
     assert any(fault and fault.cause.startswith("replied after") for fault in faults)
 
 

@@ -159,7 +159,7 @@ def test_a_file_that_is_written_during_the_run_is_a_channel_and_no_part_of_the_b
 def test_no_match_is_stored_once_a_file_that_is_read_in_place_has_changed(arena):
     add_pick(arena, "[bots.me]\ncommand = 'sh bot.sh'\nfolder = '.'")
     arena.write("w.txt", "1\n")
-    arena.write("bot.sh", "while read turn; do cat w.txt; echo 2 >w.txt; done")
+    arena.write("bot.sh", "while read turn; do read w <w.txt; echo 2 >w.txt; echo $w; done")
     told = arena.error("run --seats 1 -n 2 -j 1 me", status=1)
     assert "me has changed during the run" in told and "w.txt" in told
     assert arena.json("matches") == [] and "`writes`" in told
